@@ -1,10 +1,13 @@
 """Programs for tests: one small enough to follow by hand, and random ones at the proof's limits."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from pocketron_codegen import proof
 from pocketron_codegen.program import (
     INTEGER_RANGES,
+    NIBBLE_MAX,
     Confidence,
     Dense,
     Hidden,
@@ -67,6 +70,18 @@ def random_program(
         learning,
         confidence=Confidence(tuple(range(40, 101, 2)), (reach * gain).bit_length(), reach * gain),
     )
+
+
+def packed(program):
+    """The same shape with 4-bit weights, and hidden layers that still use their levels."""
+
+    def narrowed(layer):
+        weights = np.rint(np.array(layer.weights) * NIBBLE_MAX / 127).astype(int).tolist()
+        biases = tuple(bias // 16 for bias in layer.biases)
+        return replace(layer, weights=tuple(map(tuple, weights)), biases=biases)
+
+    hidden = tuple(replace(narrowed(layer), shift=layer.shift - 4) for layer in program.hidden)
+    return replace(program, hidden=hidden, head=narrowed(program.head), packed=True)
 
 
 def _dense(random, inputs, outputs, largest, largest_bias):

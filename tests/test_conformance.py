@@ -15,7 +15,7 @@ from pocketron.verifying.verify import first_difference, make_trial
 from pocketron_codegen import proof
 from pocketron_codegen.options import Options
 from pocketron_codegen.program import Dense, Input, InputStage, Learning, Program, Scale
-from programs import ROOM, random_program
+from programs import ROOM, packed, random_program
 
 RUNS = {**ENGINES, "c": partial(host_c.run, flags=(*STRICT, *SANITISERS))}
 del RUNS["reference"], RUNS["thumb"]  # firmware/test_kernels.py runs that one
@@ -65,6 +65,15 @@ def test_random_shapes_conform(engine, seed):
         base=int(random.choice([0, -127])),
     )
     assert_conforms(engine, Export(program), make_trial(program, None, mixed=40))
+
+
+@on_every_engine
+@pytest.mark.parametrize("shape", ["two classes of floats", "bytes", "deep"])
+def test_four_bit_weights_conform(engine, shape):
+    features, classes, options = SHAPES[shape]
+    program = packed(random_program(1, features, classes, **options))
+    answers = assert_conforms(engine, Export(program), make_trial(program, None, mixed=40))
+    assert len(set(answers.classes)) > 1
 
 
 @on_every_engine

@@ -23,6 +23,9 @@ TEXT_SLOTS = (64, MAX_FEATURES)
 LEVEL_MAX = 127
 """The input stage and the hidden layers give *levels*: integers of at most this magnitude."""
 
+NIBBLE_MAX = 7
+"""The largest 4-bit weight."""
+
 InputType = Literal["float", "int32", "int16", "uint16", "int8", "uint8"]
 
 INTEGER_RANGES: dict[InputType, tuple[int, int]] = {
@@ -219,7 +222,10 @@ class Confidence:
 
 @dataclass(frozen=True)
 class Program:
-    """A whole model. Its scores are the head's sums times `learning.gain`."""
+    """A whole model. Its scores are the head's sums times `learning.gain`.
+
+    A `packed` one trades speed for flash: C gives its layers 4 bits a weight where that is enough.
+    """
 
     inputs: tuple[Input, ...]
     labels: tuple[str, ...]
@@ -230,6 +236,7 @@ class Program:
     window: Window | None = None
     text: bool = False
     confidence: Confidence = Confidence()
+    packed: bool = False
 
     @property
     def readings(self) -> tuple[Input, ...]:
@@ -255,8 +262,17 @@ class Program:
         memories = enumerate(self.learning.spares.memories, self.first_spare)
         return tuple(k for k, memory in memories if not memory[0])
 
+    def weight_bits(self, layer: Dense) -> int:
+        """The bits that one of the layer's weights needs in C."""
+        packs = self.packed and not self.text and layer.largest_weight <= NIBBLE_MAX
+        return 4 if packs else 8 * layer.weight_bytes
+
     @property
     def parameter_bytes(self) -> int:
         """The size of the weights and biases. C leaves out a first row of zeros, so this does."""
-        size = sum(layer.outputs * (layer.inputs * layer.weight_bytes + 4) for layer in self.layers)
-        return size - (not any(self.head.weights[0])) * self.head.inputs * self.head.weight_bytes
+        rows = [layer.outputs for layer in self.layers]
+        rows[-1] -= not any(self.head.weights[0])
+        return sum(
+            layer.inputs * -(-count * self.weight_bits(layer) // 8) + 4 * layer.outputs
+            for layer, count in zip(self.layers, rows, strict=True)
+        )

@@ -127,7 +127,7 @@ def _compiled(source: str, title: str, mpy: int, native: bool) -> bytes | None:
 
 def check_fit(export: Export, image: Image, facts: Facts) -> None:
     """Refuse what cannot fit. The memory is a lower bound: only importing shows the rest."""
-    program = export.program
+    program = replace(export.program, packed=False)  # only C packs weights
     memory = program.parameter_bytes + 2 * program.head.inputs * program.head.outputs
     if image.main.endswith(".mpy"):
         memory += len(image.files[image.main]) - program.parameter_bytes

@@ -83,6 +83,10 @@ class Kernel:
         return 2 if self.layer.wide else 1
 
     @property
+    def entry_type(self) -> str:
+        return f"int{8 * self.entry_bytes}_t"
+
+    @property
     def stride(self) -> int:
         """The entries in a line of the table."""
         return self.offset(self.layer.outputs)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pocketron_codegen.c import text
 from pocketron_codegen.c.kernels import avr, cortex_m0, cortex_m4, rv32
 from pocketron_codegen.c.kernels.layer import Kernel, Layer
+from pocketron_codegen.c.kernels.nibbles import Nibbles
 from pocketron_codegen.c.kernels.portable import Portable, Smallest
 from pocketron_codegen.c.kernels.stage import tuned_stage
 from pocketron_codegen.options import Options
@@ -18,18 +19,22 @@ _WORTH_A_LOOP = 12
 
 @dataclass(frozen=True)
 class _Tuning:
-    """A linear model with up to `fused` rows is faster if its levels are never stored."""
+    """A linear model with up to `fused` rows is faster if its levels are never stored.
+
+    `pairs` is how many bytes of 4-bit weights a pass can take before its sums spill.
+    """
 
     choose: Callable[[Layer], Kernel]
     fused: int = 0
     update: str = "update.h"
+    pairs: int = 1
 
 
 _TUNINGS = {
     "any": _Tuning(Portable),
-    "cortex-m0": _Tuning(cortex_m0.choose, fused=1),
-    "cortex-m4": _Tuning(cortex_m4.choose, fused=1, update="update_cortex_m4.h"),
-    "rv32": _Tuning(rv32.choose),
+    "cortex-m0": _Tuning(cortex_m0.choose, fused=1, pairs=2),
+    "cortex-m4": _Tuning(cortex_m4.choose, fused=1, update="update_cortex_m4.h", pairs=2),
+    "rv32": _Tuning(rv32.choose, pairs=2),
     "avr": _Tuning(avr.Avr),
 }
 
@@ -51,18 +56,23 @@ class Network:
 def plan(program: Program, options: Options) -> Network:
     tuning = _Tuning(Smallest) if options.optimize == "size" else _TUNINGS[options.core]
     sparse = [program.stage.base == 0, *(layer.activation == "relu" for layer in program.hidden)]
+
+    def choose(layer: Layer) -> Kernel:
+        packs = program.weight_bits(layer.dense) == 4
+        return Nibbles(layer, tuning.pairs) if packs else tuning.choose(layer)
+
     hidden = [
-        tuning.choose(Layer(f"hidden{number}", layer, sparse[number - 1]))
+        choose(Layer(f"hidden{number}", layer, sparse[number - 1]))
         for number, layer in enumerate(program.hidden, 1)
     ]
     head = Layer("head", program.head, sparse[-1])
     # The Cortex-M4 has the registers to scale integers as it sums them, and to do it faster.
     slow_in_c = options.core == "cortex-m0" or program.stage.input_type == "float"
     staged = slow_in_c and tuned_stage(program.stage, options) and head.inputs >= _WORTH_A_LOOP
-    fused = not hidden and not staged and head.outputs <= tuning.fused
+    fused = not (hidden or staged or program.packed) and head.outputs <= tuning.fused
     return Network(
         hidden,
-        Portable(head) if fused else tuning.choose(head),
+        Portable(head) if fused else choose(head),
         tuning.choose(Layer("learner", program.head, sparse[-1], constant=False)),
         tuning.update,
     )
