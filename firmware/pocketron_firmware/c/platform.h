@@ -23,12 +23,15 @@ static inline __attribute__((__always_inline__)) uint32_t model_read(const void 
 #define MODEL_READ(item) (item)
 #endif
 
-/* MODEL_INLINE is for the body of an inner loop, which -Os would otherwise call. */
+/* MODEL_INLINE is for the body of an inner loop, which -Os would otherwise call.
+ * MODEL_APART is for a loop that needs the registers to itself, and should exist only once. */
 #if defined(__GNUC__)
 #define MODEL_INLINE static inline __attribute__((__always_inline__))
+#define MODEL_APART static __attribute__((__noinline__, __unused__))
 #define MODEL_RARELY(condition) __builtin_expect(condition, 0)
 #define MODEL_ALIGNED __attribute__((__aligned__(4)))
 #else
 #define MODEL_INLINE static inline
+#define MODEL_APART static inline
 #define MODEL_RARELY(condition) (condition)
 #endif

@@ -146,13 +146,16 @@ static inline __attribute__((__always_inline__)) uint32_t room_read(const void *
 #define ROOM_READ(item) (item)
 #endif
 
-/* ROOM_INLINE is for the body of an inner loop, which -Os would otherwise call. */
+/* ROOM_INLINE is for the body of an inner loop, which -Os would otherwise call.
+ * ROOM_APART is for a loop that needs the registers to itself, and should exist only once. */
 #if defined(__GNUC__)
 #define ROOM_INLINE static inline __attribute__((__always_inline__))
+#define ROOM_APART static __attribute__((__noinline__, __unused__))
 #define ROOM_RARELY(condition) __builtin_expect(condition, 0)
 #define ROOM_ALIGNED __attribute__((__aligned__(4)))
 #else
 #define ROOM_INLINE static inline
+#define ROOM_APART static inline
 #define ROOM_RARELY(condition) (condition)
 #endif
 

@@ -55,6 +55,7 @@ class Kernel:
     template: ClassVar[str]
     """In templates/c/passes. It writes the body of one pass, and may assume `layer.inputs`."""
     group: ClassVar[int] = 1
+    linkage: ClassVar[str] = "static inline"
 
     @property
     def widest(self) -> int:

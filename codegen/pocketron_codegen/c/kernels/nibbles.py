@@ -17,6 +17,7 @@ class Nibbles(Kernel):
     pairs: int
 
     template = "nibbles"
+    linkage = "MODEL_APART"
     entry_type = "uint8_t"
     weight_offset = _OFFSET
 
