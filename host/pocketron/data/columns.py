@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from pocketron.data.names import find_columns, fold, listing, match
-from pocketron.data.numbers import rough_numbers
+from pocketron.data.numbers import booleans, rough_numbers
 from pocketron.data.roles import is_label_name, role_of_numbers, role_of_text
 from pocketron.data.table import Table
 from pocketron_codegen.errors import PocketronError
@@ -75,7 +75,7 @@ def check_no_numbered_class(names: Sequence[str], tables: Sequence[Table]) -> No
 
 
 def _is_numbered(name: str, tables: Sequence[Table]) -> bool:
-    """Whether a column holds 0, 1, 2... or 1, 2, 3... or -1 and 1, twice each on average."""
+    """Whether a column counts from 0 or 1, or holds -1 and 1 or truths, twice each on average."""
     columns = []
     for table in tables:
         [column] = match([name], table.names)
@@ -83,7 +83,8 @@ def _is_numbered(name: str, tables: Sequence[Table]) -> bool:
             return False
         columns.append(table.columns[column])
     cells = pl.concat(columns)
-    numbers = rough_numbers(cells)
+    truths = booleans(cells)
+    numbers = rough_numbers(cells) if truths.has_nulls() else truths.to_numpy()
     seen = [] if numbers is None else np.unique(numbers).tolist()
     counting = seen in (list(range(len(seen))), list(range(1, len(seen) + 1)), [-1, 1])
     return counting and 1 < len(seen) <= min(_FEW, len(cells) // 2)

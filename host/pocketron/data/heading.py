@@ -1,17 +1,17 @@
-"""Working out from a file's first lines what separates its cells and where its table begins."""
+"""Working out from a file's first lines where its table begins, and what its columns are called."""
 
 import csv
 import io
 import re
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
 
-from pocketron.data.layout import SEPARATORS, Layout
+from pocketron.data.first_rows import NUMBER, Row, find_separator, split_rows, usual_width
+from pocketron.data.layout import Layout
 from pocketron.data.limits import MAX_COLUMNS
-from pocketron.data.names import fold, quote
+from pocketron.data.names import listing, match, positional_names, quote
 from pocketron.data.roles import is_label_name
 from pocketron_codegen.errors import PocketronError
 from pocketron_codegen.program import MAX_FEATURES
@@ -20,8 +20,8 @@ NO_SEPARATOR = "\0"
 """For a file whose lines are each one cell. No text file holds this character."""
 
 _ROWS = 120
+_TITLES = 6
 _CHARACTERS = 2**20
-_NUMBER = re.compile(r"[-+\u2212]?([.,]?\d[\d.,\s']*(e[-+]?\d+)?|nan|inf)", re.IGNORECASE)
 _GAP = re.compile(r"|-|\?|#?n/?a|null|none", re.IGNORECASE)
 _UNIT = re.compile(
     r"|-|[(\[].*[)\]]|.*[/%°²].*|units?|deg ?[cf]?|dps|rad|rpm|ppm|lux|bar|db|min|[cfk]"
@@ -41,26 +41,6 @@ class Heading:
     notes: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class _Row:
-    line: int
-    last_line: int
-    cells: list[str]
-
-    @property
-    def filled(self) -> int:
-        return sum(map(bool, self.cells))
-
-    @property
-    def is_comment(self) -> bool:
-        # A spreadsheet's #DIV/0! or a colour is followed by readings.
-        among_numbers = " " not in self.cells[0] and any(map(_NUMBER.fullmatch, self.cells[1:]))
-        return bool(re.match(r"#.|//", self.cells[0])) and not among_numbers
-
-    def at(self, columns: Sequence[int]) -> list[str]:
-        return [self.cells[column] if column < len(self.cells) else "" for column in columns]
-
-
 def find_heading(
     path: Path, text: str, layout: Layout, expected: Sequence[str], text_column: str | None
 ) -> Heading:
@@ -70,11 +50,32 @@ def find_heading(
     )
     if len(lines) > 1 and not lines[-1].endswith("\n") and len(text) > _CHARACTERS:
         lines.pop()
-    if text_column and not layout.separator and (lone := _lone_text(lines, layout, text_column)):
+    if not text_column:
+        return _table_heading(path, text, lines, layout, expected, texts=False)
+    if not layout.separator and (lone := _lone_text(path, lines, layout, text_column)):
         return lone
+    heading = _table_heading(path, text, lines, layout, expected, texts=True)
+    names = heading.names or positional_names(heading.width)
+    if match([text_column], names) == [None] and not text_column.startswith("column "):
+        raise PocketronError(
+            f"{path} has no column {text_column!r}. Its columns are {listing(names)}. Check the "
+            "spelling, or say --header 0 if each whole line is a text."
+        )
+    return heading
+
+
+def named_heading(path: Path, text: str, names: tuple[str, ...]) -> Heading:
+    """The heading of comma-separated rows whose `names` have no line of their own."""
+    found = find_heading(path, text, Layout(",", header=0), (), None)
+    return replace(found, names=names, width=len(names))
+
+
+def _table_heading(
+    path: Path, text: str, lines: list[str], layout: Layout, expected: Sequence[str], texts: bool
+) -> Heading:
     table_lines = lines[layout.header - 1 :] if layout.header else lines
-    separator = layout.separator_character or _find_separator(table_lines, expected)
-    rows = _split(lines, separator)
+    separator = layout.separator_character or find_separator(table_lines, expected)
+    rows = split_rows(lines, separator)
     if not rows and len(text) > csv.field_size_limit() and text.strip():
         raise PocketronError(f"{path} does not begin like a table. Check the file and --separator.")
     if not rows:
@@ -86,12 +87,12 @@ def find_heading(
         )
     # Titles come first, so the later rows show best what an example looks like.
     late = rows[len(rows) // 2 :][-15:]
-    width = _usual_width(late)
+    width = usual_width(late)
     typical = [row for row in late if len(row.cells) == width]
     numeric = [
         column
         for column in range(width)
-        if 2 * sum(bool(_NUMBER.fullmatch(row.cells[column])) for row in typical) >= len(typical)
+        if 2 * sum(bool(NUMBER.fullmatch(row.cells[column])) for row in typical) >= len(typical)
     ]
     if layout.header is None:
         header = _find_header(path, rows, width, numeric, expected)
@@ -103,7 +104,7 @@ def find_heading(
         examples = (
             row
             for row in rows
-            if _may_be_example(row, width, numeric) or (text_column and row.is_comment)
+            if _may_be_example(row, width, numeric) or (texts and row.is_comment)
         )
         start = next(examples, rows[0])
         if layout.header is None and start.line == 2 and separator == ",":
@@ -112,13 +113,18 @@ def find_heading(
 
     names = [re.sub(r"^(#|//)\s+", "", header.cells[0]), *header.cells[1:]]
     end, notes = header.last_line, _title_note(path, rows, header)
-    below = next((row for row in rows if row.line > end), None)
-    if below and _is_units(below, numeric):
-        end, notes = below.last_line, (*notes, f"{path}, line {below.line}: skipped the units.")
+    for below in (row for row in rows if row.line > header.last_line):
+        # Once the user has picked one of several rows of words, the others are not examples.
+        if not (_is_units(below, numeric) or (layout.header and _is_wordy(below, numeric))):
+            break
+        skipped = f"{path}, line {below.line}: skipped {quote(' '.join(below.cells))}, as units."
+        end, notes = below.last_line, (*notes, skipped)
+        if not layout.header:
+            break
     return Heading(separator, tuple(names), len(names), end, notes)
 
 
-def _lone_text(lines: list[str], layout: Layout, name: str) -> Heading | None:
+def _lone_text(path: Path, lines: list[str], layout: Layout, name: str) -> Heading | None:
     """The heading of a file that has nothing but the text column, whose commas are punctuation."""
     written = {number: line for number, line in enumerate(lines, 1) if line.strip()}
     if not written:
@@ -130,62 +136,19 @@ def _lone_text(lines: list[str], layout: Layout, name: str) -> Heading | None:
         if 2 * split > len(written):
             return None
         return Heading(NO_SEPARATOR, (name,), 1, 0, ("each whole line is taken as a text.",))
-    header = layout.header or min(written)
-    spelled = written.get(header, "").strip().strip('"')
-    return Heading(NO_SEPARATOR, (spelled,), 1, header, ()) if fold(spelled) == fold(name) else None
-
-
-def _split(lines: list[str], separator: str) -> list[_Row]:
-    """The rows that say something, without padding or trailing separators."""
-    lines = [line.replace("\r", "") for line in lines]
-    if separator == " ":
-        lines = [line.replace("\t", " ") for line in lines]
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    rows, line = [], 1
-    try:
-        for raw in reader:
-            cells = [cell.strip() for cell in raw]
-            while cells and not cells[-1]:
-                cells.pop()
-            if any(cell.strip("-=*_") for cell in cells):
-                rows.append(_Row(line, reader.line_num, cells))
-            line = reader.line_num + 1
-    except csv.Error:  # An enormous cell. The rows above it must do.
-        pass
-    return rows
-
-
-def _usual_width(rows: list[_Row]) -> int:
-    counts = Counter(len(row.cells) for row in rows if not row.is_comment)
-    return max(counts, key=lambda width: (counts[width], width), default=len(rows[-1].cells))
-
-
-def _find_separator(lines: list[str], expected: Sequence[str]) -> str:
-    """The first that splits most rows. Commas come late, since they may be decimal marks."""
-    present = [each for each in SEPARATORS.values() if any(each in line for line in lines)]
-    for separator in present:  # Text is full of punctuation, so a known header counts for more.
-        for row in _split(lines[:1], separator) if expected and separator != " " else ():
-            if len(row.cells) > 1 and set(expected) <= set(row.cells):
-                return separator
-    for separator in present:
-        rows = _split(lines, separator)
-        rows = [row for row in rows if not row.is_comment] or rows
-        late = rows[max(0, min(len(rows) // 2, len(rows) - 3)) :]
-        split = [row.cells for row in late if len(row.cells) > 1]
-        if separator in "\t ":  # which may only be padding after the real separator
-            split = [cells for cells in split if not cells[0].endswith((",", ";"))]
-        if separator == " ":  # or the gaps between words
-            split = [cells for cells in split if sum(not _NUMBER.fullmatch(c) for c in cells) < 2]
-            split = split if len({len(cells) for cells in split}) < 3 else []
-        if 2 * len(split) > len(late):
-            return separator
-    return max(",;\t", key=lambda separator: sum(separator in line for line in lines))
+    for number in [layout.header] if layout.header else list(written)[:_TITLES]:
+        cells = [cell.strip().strip('"') for cell in re.split("[\t,;|]", written.get(number, ""))]
+        if match([name], cells) != [None]:
+            rows = split_rows(lines[:number], NO_SEPARATOR)
+            notes = _title_note(path, rows, rows[-1])
+            return Heading(NO_SEPARATOR, (cells[0],), 1, number, notes) if not cells[1:] else None
+    return None
 
 
 def _find_header(
-    path: Path, rows: list[_Row], width: int, numeric: list[int], expected: Sequence[str]
-) -> _Row | None:
-    if expected and (row := next((r for r in rows if set(expected) <= set(r.cells)), None)):
+    path: Path, rows: list[Row], width: int, numeric: list[int], expected: Sequence[str]
+) -> Row | None:
+    if expected and (row := next((r for r in rows if r.holds(expected)), None)):
         return row
     if not numeric:
         return next((r for r in rows if len(r.cells) >= width and not r.is_comment), rows[0])
@@ -198,8 +161,7 @@ def _find_header(
     wordy = [
         row
         for row in above
-        if not _numbers_in(row, numeric)
-        and not all(map(_GAP.fullmatch, row.at(numeric)))
+        if _is_wordy(row, numeric)
         and (row.filled > 1 or len(row.cells) == width)
         and not (row.is_comment and len(row.cells) != width)
     ]
@@ -212,12 +174,17 @@ def _find_header(
     if len(wordy) > 1 and (upper := wordy[-2]).last_line + 1 == header.line:
         if _is_units(header, numeric) and upper.filled >= header.filled:
             return upper
-        if upper.filled == header.filled and upper.cells != header.cells and not upper.is_comment:
+        if (
+            len(upper.cells) == len(header.cells)
+            and upper.filled >= header.filled
+            and upper.cells != header.cells
+            and not upper.is_comment
+        ):
             raise _unsure(path, header, f"has no numbers, so it or line {upper.line} is the header")
     return header
 
 
-def _names_the_label(row: _Row, rows: list[_Row]) -> bool:
+def _names_the_label(row: Row, rows: list[Row]) -> bool:
     """Whether a cell is a label column's name, and not a class called "target"."""
     unlike = [other for other in rows if other.cells != row.cells]
     return any(
@@ -226,18 +193,22 @@ def _names_the_label(row: _Row, rows: list[_Row]) -> bool:
     )
 
 
-def _numbers_in(row: _Row, columns: list[int]) -> int:
-    return sum(bool(_NUMBER.fullmatch(cell)) for cell in row.at(columns))
+def _numbers_in(row: Row, columns: list[int]) -> int:
+    return sum(bool(NUMBER.fullmatch(cell)) for cell in row.at(columns))
 
 
-def _is_units(row: _Row, numeric: list[int]) -> bool:
+def _is_wordy(row: Row, numeric: list[int]) -> bool:
+    return not _numbers_in(row, numeric) and not all(map(_GAP.fullmatch, row.at(numeric)))
+
+
+def _is_units(row: Row, numeric: list[int]) -> bool:
     cells = row.at(numeric)
     return all(map(_UNIT.fullmatch, cells)) and not all(map(_GAP.fullmatch, cells))
 
 
-def _may_be_example(row: _Row, width: int, numeric: list[int]) -> bool:
+def _may_be_example(row: Row, width: int, numeric: list[int]) -> bool:
     """Damaged examples count, so that they are reported rather than skipped as a title."""
-    return not row.is_comment and (len(row.cells) == width or bool(_NUMBER.fullmatch(row.cells[0])))
+    return not row.is_comment and (len(row.cells) == width or bool(NUMBER.fullmatch(row.cells[0])))
 
 
 def _check_not_decimal_commas(path: Path, lines: list[str]) -> None:
@@ -249,14 +220,14 @@ def _check_not_decimal_commas(path: Path, lines: list[str]) -> None:
         )
 
 
-def _title_note(path: Path, rows: list[_Row], start: _Row) -> tuple[str, ...]:
+def _title_note(path: Path, rows: list[Row], start: Row) -> tuple[str, ...]:
     if start is rows[0]:
         return ()
     title = quote(" ".join(rows[0].cells))
     return (f"{path}: the table begins on line {start.line}; skipped {title} above it.",)
 
 
-def _unsure(path: Path, row: _Row, doubt: str) -> PocketronError:
+def _unsure(path: Path, row: Row, doubt: str) -> PocketronError:
     return PocketronError(
         f"{path}, line {row.line} {doubt}. Give the header's line with --header N, "
         "or --header 0 if there is none."

@@ -1,7 +1,6 @@
 """Naming and ordering classes."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from decimal import Decimal
@@ -10,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pocketron.data.examples import ClassType, Labels
-from pocketron.data.names import fold, listing, match
+from pocketron.data.names import composed, fold, listing, match
 from pocketron_codegen.errors import PocketronError
 from pocketron_codegen.program import MAX_CLASSES
 
@@ -107,7 +106,7 @@ def label_notes(labels: Labels) -> list[str]:
 
 def _plain(spelling: str) -> str:
     """One spelling for each number, except codes such as 007."""
-    name = spelling.strip()
+    name = composed(spelling.strip())
     if not _NUMBER.fullmatch(name) or _ZERO_PADDED.fullmatch(name):
         return name
     number = Decimal(name)
@@ -116,7 +115,7 @@ def _plain(spelling: str) -> str:
 
 def _look(spelling: str) -> str:
     """The same for spellings that nobody could tell apart on a screen."""
-    return unicodedata.normalize("NFC", _plain(spelling)).replace("\u00a0", " ")
+    return _plain(spelling).replace("\u00a0", " ")
 
 
 def _class_type(names: Sequence[str]) -> ClassType:

@@ -24,13 +24,17 @@ class Layout:
     def separator_character(self) -> str | None:
         if self.separator is None:
             return None
-        character = SEPARATORS.get(self.separator, self.separator)
+        character = SEPARATORS.get(self.separator, self.separator).replace(r"\t", "\t")
         if len(character) != 1 or not character.isascii() or character in '"\r\n':
             raise PocketronError(
                 f"--separator cannot be {self.separator!r}. Give one ASCII character other than a "
                 f"quote, or one of: {', '.join(SEPARATORS)}."
             )
         return character
+
+    def check_label(self, label: str | None) -> None:
+        if label is not None and self.class_from:
+            raise PocketronError("--label and --class-from both say where the class is. Give one.")
 
 
 AUTOMATIC = Layout()

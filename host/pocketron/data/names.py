@@ -16,6 +16,11 @@ def fold(name: str) -> str:
     return re.sub(r"[\s_]+", "", unicodedata.normalize("NFKC", name).casefold())
 
 
+def composed(name: str) -> str:
+    """An accent as a keyboard types it. macOS writes one apart from its letter, in file names."""
+    return unicodedata.normalize("NFC", name)
+
+
 def positional_names(count: int) -> tuple[str, ...]:
     return tuple(f"x{index}" for index in range(count))
 
@@ -32,7 +37,8 @@ def listing(names: Iterable[str]) -> str:
 
 def match(wanted: Sequence[str], present: Sequence[str]) -> list[int | None]:
     """Where each wanted name is, spelled alike or else as the only one that folds alike."""
-    exact = {name: index for index, name in enumerate(present)}
+    wanted = list(map(composed, wanted))
+    exact = {composed(name): index for index, name in enumerate(present)}
     folded = defaultdict(list)
     # A name that is wanted as it stands cannot also stand in for another: `t` is not `T`.
     for name in exact.keys() - set(wanted):
@@ -56,7 +62,7 @@ def find_columns(wanted: Sequence[str], present: Sequence[str], where: str) -> l
 
 
 def check_distinct(names: Iterable[str], where: str) -> None:
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+    if repeated := [name for name, count in Counter(map(composed, names)).items() if count > 1]:
         raise PocketronError(
             f"{where}: more than one column is called {listing(repeated)}. Rename all but one."
         )

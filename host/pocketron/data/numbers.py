@@ -1,5 +1,6 @@
 """Cells of text as numbers, however a locale writes them."""
 
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -20,6 +21,7 @@ _GROUPED_BY_POINTS = _LEADING_GROUP + r"(\.\d{3})+(,\d*)?$"
 _GROUPED_BY_GAPS = _LEADING_GROUP + r"([ '\u2019]\d{3})+([.,]\d*)?$"
 _DECIMAL_COMMA = r"^[-+]?(\d*|\d{1,3}(\.\d{3})+),\d+([eE][-+]?\d+)?$"
 _GROUP_MARKS = r"[ '\u2019]|[.,](\d{3}[.,])"
+_WITH_UNIT = re.compile(r"-?\d[\d.,]* ?([%;°].?|[a-zA-Zµ]{1,3})")
 _ASCII = {"\u2212": "-", "\u00a0": " ", "\u202f": " "} | {
     chr(ord(plain) + 0xFEE0): plain
     for plain in "0123456789+-.,"  # their full-width forms
@@ -48,10 +50,15 @@ def read_numbers(
     if numbers.has_nulls() or decimal == "comma":
         numbers = _cast(_plain(cells, decimal, len(table), where))
     if numbers.has_nulls():
+        numbers = numbers.fill_null(booleans(cells))
+    if numbers.has_nulls():
         unread = numbers.is_null().to_numpy().reshape(len(columns), -1)
         row, column = divmod(int(unread.T.argmax()), len(columns))
         cell = column * len(table) + row
-        if cells[cell]:
+        if _WITH_UNIT.fullmatch(cells[cell]):
+            fault, remedy = f"{quote(cells[cell])} has more than a number", "Correct it"
+            advice = "Take off what follows the digits, or leave the column out."
+        elif cells[cell]:
             fault, remedy = f"{quote(cells[cell])} is not a number", "Correct it"
         else:
             fault, remedy = "the value is missing", "Fill it in"
@@ -75,6 +82,12 @@ def rough_numbers(cells: pl.Series) -> NDArray[np.float64] | None:
     mostly = len(values) == len(cells) or 2 * len(values) >= (cells != "").sum()
     finite = values[np.isfinite(values)]
     return finite if mostly and len(finite) else None
+
+
+def booleans(cells: pl.Series) -> pl.Series:
+    """1 and 0 for a spreadsheet's TRUE and FALSE, and null for any other cell."""
+    words = cells.str.strip_chars().str.to_lowercase()
+    return words.replace_strict({"true": 1.0, "false": 0.0}, default=None)
 
 
 def _cast(cells: pl.Series) -> pl.Series:

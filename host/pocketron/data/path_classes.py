@@ -6,10 +6,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pocketron.data.layout import ClassSource
-from pocketron.data.names import match
+from pocketron.data.names import composed, match
 from pocketron_codegen.errors import PocketronError
 
 _NUMBERING = re.compile(r"[-_ (]*\d[-_ \d)]*$")
+_DATE = re.compile(
+    r"[-_ ]*(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:[-T_ ]?\d\d(?:[-_:]?\d\d){1,2})?(?!\d)[-_ ]*"
+)
 _SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation"}
 
 
@@ -17,22 +20,30 @@ def path_classes(
     files: Sequence[Path], source: ClassSource | None, known: Sequence[str] = ()
 ) -> tuple[list[str], ClassSource]:
     """Each file's class, and where it came from. `known` are a model's classes, if there is one."""
-    stems = [file.name.split(".")[0] for file in files]
+    stems = [composed(file.name.split(".")[0]) for file in files]
     # Not resolved: a link's own folder is the one that the user sorted it into.
-    folders = [Path(os.path.normpath(file.absolute())).parent.name for file in files]
+    folders = [composed(Path(os.path.normpath(file.absolute())).parent.name) for file in files]
     readings: list[tuple[list[str], ClassSource]] = [
         (stems, "file"),
-        (_unnumbered(stems), "file"),
+        (_undated(stems), "file"),
+        (_unnumbered(_undated(stems)), "file"),
         (folders, "folder"),
+        (_undated(folders), "folder"),
     ]
     for names, origin in readings:
         if known and source in (None, origin) and None not in match(names, known):
             return names, origin
-    if (source or _choose(stems, folders)) == "folder":
-        return folders, "folder"
-    # walk1, walk2 and run1 are takes of two classes, but class1 and class2 are two classes.
-    takes = all(map(_NUMBERING.search, stems)) and 1 < _kinds(stems) < len(set(stems))
-    return _unnumbered(stems) if takes else stems, "file"
+    if (source or _choose(_undated(stems), folders)) == "folder":
+        return _undated(folders), "folder"
+    stems = _undated(stems)
+    return _unnumbered(stems) if _are_takes(stems) else stems, "file"
+
+
+def _are_takes(stems: list[str]) -> bool:
+    """walk1, walk2 and run1 are takes of two classes, but class1 and class2 are two classes."""
+    numbered = list(filter(_NUMBERING.search, stems))
+    copies = set(_unnumbered(numbered)) <= set(stems)  # walk, walk (1) and run
+    return (copies or numbered == stems) and 1 < _kinds(stems) < len(set(stems))
 
 
 def _choose(stems: list[str], folders: list[str]) -> ClassSource:
@@ -51,6 +62,11 @@ def _choose(stems: list[str], folders: list[str]) -> ClassSource:
         f"the class could be the file's name ({stems[0]!r}) or its folder's ({folders[0]!r}). "
         "Say which with --class-from file or --class-from folder."
     )
+
+
+def _undated(names: list[str]) -> list[str]:
+    """Apps and loggers put the date into a name, and that is no part of the class."""
+    return ["_".join(filter(None, _DATE.split(name))) or name for name in names]
 
 
 def _unnumbered(names: list[str]) -> list[str]:

@@ -50,10 +50,13 @@ def read_examples(
     layout: Layout = AUTOMATIC,
 ) -> Examples:
     """Examples to train on. Without `need_labels`, data that has no classes is read too."""
+    layout.check_label(label)
     tables, notes = _read_tables(paths, layout, (), text)
     notes = _few(notes)
+    ignored, kept = _present(ignore, tables), _present(keep, tables)
     for table in tables:
-        table.check_widths(len(table.names))
+        needed = (j for j, name in enumerate(table.names, 1) if name not in ignored)
+        table.check_widths(max(needed, default=0))
     survey = Survey(max(tables, key=len))
     lead = survey.table
 
@@ -61,9 +64,6 @@ def read_examples(
         return None if name is None else lead.names[find_column(lead, name)]
 
     label, group, text = spelled(label), spelled(group), spelled(text)
-    ignored, kept = _present(ignore, tables), _present(keep, tables)
-    if label is not None and layout.class_from:
-        raise PocketronError("--label and --class-from both say where the class is. Give one.")
     if label is None and not layout.class_from:
         taken = {*ignored, *kept, *filter(None, (group, text))}
         label = survey.label(taken)
@@ -71,6 +71,8 @@ def read_examples(
         # A lone column of readings cannot be the class, for that would leave no feature.
         if label is None and len(tables) > 1 and (text or kept or len(free) > 1):
             check_no_numbered_class(free, tables)
+        if label in survey.wordy and len(tables) > 1 and not is_label_name(label):
+            check_no_numbered_class([label], tables)  # TRUE and FALSE may as well be a switch
         if label is not None and not is_label_name(label):
             notes.append(f"the class is taken from column {label!r}. --label chooses another.")
     by_path = label is None and (len(tables) > 1 or layout.class_from is not None)
@@ -197,7 +199,7 @@ def _check_no_strangers(table: Table, lead: Table, ignored: set[str]) -> None:
     if extra and (extra := [name for name in extra if name not in Survey(table).roles]):
         raise PocketronError(
             f"{table.path} has column {listing(extra)}, and {lead.path} has not. Give all files "
-            "the same columns, or leave it out with --ignore."
+            "the same columns, leave it out with --ignore, or name only the files that are data."
         )
 
 

@@ -24,11 +24,13 @@ _TIME = re.compile(
 )
 _PERHAPS_TIME = re.compile(
     rf"(t|ts|epoch|ticks?|clock|elapsed|elapsed time|time elapsed)( {_TIME_UNIT})?|{_TIME_UNIT}"
+    r"|temps|tempo|tiempo|tijd|tid|czas"
 )
+_MENTIONS_TIME = re.compile(rf"time|counter|[(\[]{_TIME_UNIT}[)\]]", re.IGNORECASE)
 _PERHAPS_INDEX = re.compile(r"index|idx|row|line|record")
 _PERHAPS_COUNTER = re.compile(r"n|i|no|nr|num|number|sample|frame|step|seq|sequence|counter")
 _DATE_OR_CLOCK = re.compile(
-    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d|\d\d?:\d\d:\d\d"
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]\d\d|\d\d?:\d\d"
     r"|\d\d?[- ][A-Za-z]{3,9}[- ]\d\d|[A-Za-z]{3,9} \d\d?, \d{4}"
 )
 
@@ -104,9 +106,9 @@ def _is_clock(name: str | None, values: NDArray[np.float64], first: bool) -> boo
     if name is None:
         return first and many and _ticks(values)
     if not _PERHAPS_TIME.fullmatch(_words(name)):
-        return False
+        return many and bool(_MENTIONS_TIME.search(name)) and _ticks(values)
     # A phone's clock is unsteady, but a rising T is more likely a sorted temperature.
-    rises = many and not name.startswith("T") and (np.diff(values) > 0).mean() >= 0.9
+    rises = many and not re.match(r"T(?![a-z]{2})", name) and (np.diff(values) > 0).mean() >= 0.9
     return bool(rises) or ((many or values[0] == 0) and _ticks(values))
 
 

@@ -10,6 +10,7 @@ from pocketron.data.names import listing
 from pocketron_codegen.errors import PocketronError
 
 _SUFFIXES = (".csv", ".tsv", ".txt", ".log", ".dat", ".data")
+_HIDDEN = (".", "__MACOSX", "~$")  # the last is Excel's, while a file is open
 _PAPERWORK = ("readme", "license", "licence")
 
 
@@ -29,7 +30,7 @@ def find_files(paths: Sequence[Path]) -> tuple[list[Path], list[str]]:
         if not any(map(_is_data, inside)):
             raise PocketronError(
                 f"{path} has no data files ({', '.join(_SUFFIXES)}, or those with .gz). "
-                "Give files of other kinds by name."
+                "Export the data as CSV, or name files of text that end otherwise."
             )
         files += filter(_is_data, inside)
         if others := [file.name for file in inside if not _is_data(file)]:
@@ -57,7 +58,7 @@ def read_texts(files: Sequence[Path], limit: int = MAX_BYTES) -> Iterator[str]:
 
 def _walk(folder: Path) -> Iterator[Path]:
     for file in folder.rglob("*"):
-        hidden = any(part.startswith((".", "__MACOSX")) for part in file.relative_to(folder).parts)
+        hidden = any(part.startswith(_HIDDEN) for part in file.relative_to(folder).parts)
         if not hidden and (file.is_file() or file.is_symlink()):
             yield file
 

@@ -9,16 +9,17 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pocketron.data.heading import NO_SEPARATOR, Heading, find_heading
+from pocketron.data.heading import NO_SEPARATOR, Heading, find_heading, named_heading
 from pocketron.data.layout import Layout
-from pocketron.data.names import check_distinct, positional_names
-from pocketron.data.stray_quotes import check_no_swallowed_rows
+from pocketron.data.names import check_distinct, composed, positional_names
+from pocketron.data.serial_logs import Log, plain_rows
+from pocketron.data.stray_quotes import check_tall_rows
 from pocketron_codegen.errors import PocketronError
 
 _QUOTED = r'"[^"]*(?:""[^"]*)*"'
 _NAMES_COMPARED = 20
 _TOTAL = re.compile(r"(grand )?totals?:?", re.IGNORECASE)
-_MONITOR_CLOCK = re.compile(r"^\d\d:\d\d:\d\d[.:]\d{3} -> ?", re.MULTILINE)
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"\n]*"\s*:')
 
 
 @dataclass(frozen=True)
@@ -57,20 +58,26 @@ class Table:
         """Refuse a short row, whose later cells may have slid into the wrong columns."""
         if (short := self.widths < needed).any():
             row = int(short.argmax())
+            remedy = "Complete the row, or remove it."
+            if short.mean() > 0.5:
+                remedy = "Most rows are short, so check the header, or --ignore that column."
             raise PocketronError(
                 f"{self.locate(row)} has {self.widths[row]} of {len(self.names)} cells: it ends "
-                f"before column {self.names[self.widths[row]]!r}. Complete the row, or remove it."
+                f"before column {self.names[self.widths[row]]!r}. {remedy}"
             )
 
 
 def read_table(
     path: Path, text: str, layout: Layout, expected: Sequence[str], text_column: str | None
 ) -> Table:
-    notes = []
-    if _MONITOR_CLOCK.search(text, 0, 1000):
-        text = _MONITOR_CLOCK.sub("", text)
-        notes.append("the serial monitor's time, before each ->, is not a feature.")
-    heading = find_heading(path, text, layout, expected, text_column)
+    if _JSON.match(text) and layout.header is None:
+        raise PocketronError(f"{path} is JSON, not a table. Give the data as CSV.")
+    log = Log(text) if text_column else plain_rows(text)
+    text, notes = log.text, list(log.notes)
+    if log.names:
+        heading = named_heading(path, text, log.names)
+    else:
+        heading = find_heading(path, text, layout, expected, text_column)
     separator = heading.separator
     records, lines = _records("".join(text.split("\n", heading.lines)[heading.lines :]), separator)
     lines += heading.lines
@@ -96,12 +103,12 @@ def read_table(
     records, lines, widths = records.filter(kept), lines[kept], widths[kept]
     columns = _parse(path, heading, records, separator, lines, widths)
     if '"' in text:
-        check_no_swallowed_rows(path, records, lines, separator, columns)
+        notes += check_tall_rows(path, records, lines, separator, columns)
 
     headings = heading.names or (None,) * len(columns)
     # A spreadsheet's empty column has neither name nor values.
     used = [j for j, name in enumerate(headings) if name or _filled(columns[j]).any()]
-    names = tuple(headings[j] or f"column {j + 1}" for j in used)
+    names = tuple(composed(headings[j] or f"column {j + 1}") for j in used)
     table = Table(
         path,
         heading.separator,
@@ -163,9 +170,8 @@ def _other_rows(
     blank = like(rf"^[{edge}]*$")
     # In a single column, a dash or the column's name may be a missing value or a text.
     rule = like(rf"^[-=*_{edge}]*$") & ~blank & (heading.width > 1)
-    if (
-        heading.names and heading.width > 1
-    ):  # A board prints its header again each time it restarts.
+    # A board prints its header again each time it restarts.
+    if heading.names and heading.width > 1:
         names = f"[{edge}]+".join(map(_escape, heading.names[:_NAMES_COMPARED]))
         end = "$" if heading.width <= _NAMES_COMPARED else ""
         rule |= like(rf"^[{edge}]*{names}[{edge}]*{end}")

@@ -16,6 +16,7 @@ def labels(*spellings):
         (["0.50", "2.0"], ("0.5", "2"), "float"),
         (["010", "007"], ("007", "010"), "text"),
         (["b", "9", "10", "B", "None"], ("10", "9", "B", "None", "b"), "text"),
+        (["cafe\u0301"], ("café",), "text"),
         (["café noir", "cafe\u0301\u00a0noir"], ("café noir",), "text"),
     ],
 )

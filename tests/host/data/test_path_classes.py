@@ -16,6 +16,10 @@ def classes(files, source=None, known=()):
         ("flex.csv punch.csv.gz", "flex punch"),
         ("tea.1657.csv coffee.1658.csv", "tea coffee"),
         ("walk_1.csv walk_2.csv run_1.csv", "walk walk run"),
+        ("walk.csv walk(1).csv walk_2.csv run.csv", "walk walk walk run"),
+        ("speed1.csv speed2.csv off.csv", "speed1 speed2 off"),
+        ("walk_2024-03-01T10-00.csv 20240302_walk.csv run.csv", "walk walk run"),
+        ("walk-2024-03-01_10-00-00/Acc.csv run-2024-03-01_10-05-00/Acc.csv", "walk run"),
         ("class1.csv class2.csv", "class1 class2"),
         ("fan_0/0000.csv fan_1/0000.csv", "fan_0 fan_1"),
         ("walk/monday.csv run/friday.csv", "walk run"),
@@ -35,6 +39,8 @@ def test_the_user_or_the_model_decides_between_file_and_folder():
     assert classes(files, known=["run", "walk"]) == "walk run walk"
 
 
-@pytest.mark.parametrize("file", ["walk.csv", "walk_07.csv", "walk/friday.csv"])
+@pytest.mark.parametrize(
+    "file", ["walk.csv", "walk_07.csv", "walk/friday.csv", "walk-20240301/a.csv"]
+)
 def test_a_single_file_finds_its_class_among_a_models(file):
     assert classes(file, known=["run", "walk"]) == "walk"

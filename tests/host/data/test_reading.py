@@ -1,3 +1,5 @@
+import unicodedata
+
 import pytest
 
 from pocketron import PocketronError
@@ -131,7 +133,10 @@ def texts_of(path, **layout):
     ).texts
 
 
-@pytest.mark.parametrize(("above", "header"), [("msg\n", None), ('"Msg"\r\n', None), ("", 0)])
+@pytest.mark.parametrize(
+    ("above", "header"),
+    [("msg\n", None), ('"Msg"\r\n', None), ("", 0), ("Inbox, May\n\nmsg\n", None)],
+)
 @pytest.mark.parametrize(
     "texts", [("win cash, now",), ("a; b", "c"), ("#1, 2", '"Hi" she said', "3 4", "total")]
 )
@@ -147,7 +152,9 @@ def test_a_lone_column_may_be_quoted_but_spans_lines_only_if_told(save):
     assert texts_of(path, separator="comma") == ("a\nb", "c")
 
 
-@pytest.mark.parametrize("classes", [("0 1", "1 0"), ("0 0", "1 1"), ("-1 1", "1 1")])
+@pytest.mark.parametrize(
+    "classes", [("0 1", "1 0"), ("0 0", "1 1"), ("-1 1", "1 1"), ("TRUE FALSE",) * 2]
+)
 @pytest.mark.parametrize("text", [None, "a"])
 def test_a_numbered_column_and_file_names_could_each_be_the_class(save, classes, text):
     paths = [
@@ -158,3 +165,22 @@ def test_a_numbered_column_and_file_names_could_each_be_the_class(save, classes,
         read_examples(paths, text=text)
     assert read_examples(paths, label="occupied").names == ("a",)
     assert read_examples(paths, layout=Layout(class_from="file")).labels.names == ("mon", "tue")
+
+
+@pytest.mark.parametrize("texts", ["hello", "hello\nbye", "win, now\nbye\na, b, c", "1\n2"])
+def test_a_list_of_texts_with_no_header_names_the_option(save, texts):
+    with pytest.raises(PocketronError, match="--header 0 if each whole line is a text"):
+        texts_of(save(texts))
+
+
+@pytest.mark.parametrize(("trained", "given"), [("NFC", "NFD"), ("NFD", "NFC")])
+def test_accents_are_alike_however_they_are_encoded(save, trained, given):
+    def files(form):
+        names = (unicodedata.normalize(form, name) for name in ("été/1.csv", "Été/1.csv"))
+        return [save(unicodedata.normalize(form, "é,É\n1,2\n"), f"{form}/{n}") for n in names]
+
+    first = read_examples(files(trained))
+    assert (first.names, first.labels.names) == (("é", "É"), ("Été", "été"))
+    names = [unicodedata.normalize(trained, name) for name in first.names]
+    again = read_inputs(files(given), names, label=None, need_labels=True, classes=["Été", "été"])
+    assert (again.values.tolist(), again.labels.names) == ([[1, 2]] * 2, first.labels.names)

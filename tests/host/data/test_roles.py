@@ -26,6 +26,9 @@ def role(name, values):
         ("timestamp_ms", FIVE, "time"),
         ("t", np.cumsum(NOISE + 0.5), "time"),
         (None, np.arange(1000, 1500, 10), "time"),
+        ("Temps", np.cumsum(NOISE + 0.5), "time"),
+        ("Čas (s)", np.arange(50) / 8, "time"),
+        ("SampleTimeFine", np.arange(50) * 16667, "time"),
         ("recording", [0, 0, 1], "the recording"),
     ],
 )
@@ -41,6 +44,8 @@ def test_bookkeeping_is_recognised(name, values, expected):
         ("width", NOISE),
         ("humidity", np.arange(30, 80)),
         ("reaction_time", np.sort(NOISE)),
+        ("tempo", NOISE),
+        ("Echo (us)", NOISE),
         ("uv_index", NOISE),
         ("index", NOISE),
         ("line", NOISE % 2),
@@ -54,5 +59,5 @@ def test_a_measurement_is_not_mistaken_for_bookkeeping(name, values):
 
 
 def test_dates_are_time_whatever_their_column_is_called():
-    assert role_of_text("when", ["2024-03-01 10:00", "1/3/2024", "10:00:05"]) == "time"
+    assert role_of_text("when", ["2024-03-01 10:00", "1/3/2024", "10:00:05", "10:01"]) == "time"
     assert role_of_text("colour", ["red"]) is None

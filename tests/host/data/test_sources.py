@@ -8,7 +8,15 @@ from pocketron.data.sources import find_files, read_texts
 
 
 def test_a_folder_gives_its_data_files_in_order_and_notes_the_rest(save):
-    for name in ("b.TXT", "a.csv.gz", "deep/c.csv", "README.txt", ".hidden/d.csv", "plot.png"):
+    for name in (
+        "b.TXT",
+        "a.csv.gz",
+        "deep/c.csv",
+        "README.txt",
+        ".hidden/d.csv",
+        "plot.png",
+        "~$b.csv",
+    ):
         save("1", f"logs/{name}")
     files, notes = find_files([Path("logs")])
     assert [file.name for file in files] == ["a.csv.gz", "b.TXT", "c.csv"]

@@ -104,6 +104,9 @@ def test_rows_are_located_by_their_true_lines(save):
         (CLEAN + "-inf,1,on\n", "line 5, column 'a': the value is infinite"),
         (CLEAN + "1e39,1,on\n", "line 5, column 'a': 1e+39 is beyond float32"),
         (CLEAN + "4,5,\n", "line 5, column 'label': the class is missing"),
+        (CLEAN + "4,5%,on\n", "line 5, column 'b': '5%' has more than a number"),
+        ('{"payload": {"values": [[1, 2]]}}', "is JSON"),
+        ("caf\u00e9,cafe\u0301,label\n" + BODY, "more than one column is called"),
         (CLEAN + "4,5\n", "line 5 has 2 of 3 cells"),
         (CLEAN + "4,5,on,6\n", "line 5 has 4 cells where the header has 3"),
         (CLEAN + '"4,5,on\n6,7,on\n', "line 5, column 'a'"),
@@ -135,6 +138,7 @@ def test_a_fault_is_named_with_its_place(save, contents, message):
         ("a;b;label\n1.250;0,5;x\n", "--decimal", Layout(decimal="comma"), [1250, 0.5]),
         ("a;label\n1.250;x\n980;y\n", "--decimal", Layout(decimal="comma"), [1250]),
         ("p,q,r\ns,u,v\n" + BODY, "--header", Layout(header=2), VALUES[0]),
+        ("p,q,r\nTS,RN,\nMin,Avg,\n" + BODY, "--header", Layout(header=1), VALUES[0]),
         ("0,1,2\n5,6,x\n7,8,y\n", "--header", Layout(header=1), [5, 6]),
         (CLEAN.replace(",", ":"), "--separator", Layout(separator=":"), VALUES[0]),
     ],
@@ -179,6 +183,10 @@ def test_any_text_is_read_or_refused_without_a_crash(save, text, header):
         'label,msg\nham,"see you later\nspam,win cash\nspam,free prize 5"\nham,home\n',
         'msg,label\n"see you,ham\n\nprize 5",spam\nhome,ham\n',
         'a,b,msg\n1.5,2,"odd\n3.5,4,a 5"\n5.5,6,fine\n',
+        'label,msg\nham,"see you, later\nspam,well, a 5"\nspam,win\n',
+        'msg,label\n"well, bye,ham\nprize 5",spam\nhome,ham\n',
+        'id,msg\nA17,"odd\nA18,a 5"\nA19,fine\n',
+        'a,msg\n1.5,"odd\n-3,a 5"\n5.5,fine\n',
     ],
 )
 def test_rows_between_stray_quotes_are_not_swallowed(save, contents, separator):
@@ -190,7 +198,9 @@ def test_rows_between_stray_quotes_are_not_swallowed(save, contents, separator):
 def test_a_message_may_span_lines(save, text):
     first = save("label,msg\n" + f'ham,"{text}"\n' * 2 + "spam,win\n")
     last = save("msg,label\n" + f'"{text}",ham\n' * 2 + "win,spam\n", "last.csv")
-    assert read_examples([first, last], text="msg").texts == (text, text, "win") * 2
+    examples = read_examples([first, last], text="msg")
+    assert examples.texts == (text, text, "win") * 2
+    assert "one cell, the first from line 2" in examples.notes[0]
 
 
 @pytest.mark.parametrize("row", ["#1 prize, win cash,spam", "#1 prize"])
@@ -203,3 +213,14 @@ def test_a_first_text_is_not_taken_for_a_comment(save):
     path = save("#1 prize,spam\nsee you,ham\nhome,ham\n")
     examples = read_examples([path], text="x0", layout=Layout(header=0))
     assert examples.texts == ("#1 prize", "see you", "home")
+
+
+def test_a_spreadsheets_truths_are_numbers(save):
+    assert read_examples([save("a,label\nTRUE,x\nFalse,y\n")]).values.tolist() == [[1], [0]]
+
+
+def test_a_column_that_most_rows_lack_can_be_ignored(save):
+    paths = [save("a,label,serial\n1,x,0417\n2,y\n3,x\n")]
+    with pytest.raises(PocketronError, match="--ignore"):
+        read_examples(paths)
+    assert read_examples(paths, ignore=["serial"]).values.tolist() == [[1], [2], [3]]
