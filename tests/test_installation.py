@@ -34,12 +34,13 @@ def test_the_demo_runs_once_installed(tmp_path, source):
     assert installed == {"bin", "pocketron", "pocketron_codegen", "pocketron_firmware"}
     # -S leaves out the link to the checkout. The dependencies come from the path.
     path = os.pathsep.join([str(site), sysconfig.get_path("purelib")])
-    result = subprocess.run(
-        [sys.executable, "-S", site / "bin" / "pocketron", "demo"],
-        cwd=tmp_path,
-        env={**os.environ, "PYTHONPATH": path},
-        capture_output=True,
-        text=True,
-    )
-    assert result.returncode == 0, result.stderr
-    assert "micropython  same: 397 of your rows" in result.stdout
+    for argument, expected in ("--version", "pocketron 0."), ("demo", "same: 397 of your rows"):
+        result = subprocess.run(
+            [sys.executable, "-S", site / "bin" / "pocketron", argument],
+            cwd=tmp_path,
+            env={**os.environ, "PYTHONPATH": path},
+            capture_output=True,
+            text=True,
+        )
+        assert result.returncode == 0, result.stderr
+        assert expected in result.stdout

@@ -3,10 +3,13 @@
 import gc
 import sys
 from importlib import import_module
+from typing import Annotated
 
 import typer
 
-from pocketron.cli.console import err
+from pocketron.cli.console import err, out
+from pocketron.cli.data_options import with_layout_options
+from pocketron.cli.train_arguments import SeveralTestFiles
 from pocketron_codegen.errors import PocketronError
 
 _COMMANDS = {
@@ -31,6 +34,8 @@ _COMMANDS = {
 def main() -> None:
     # Imports make many objects and little garbage, so early collections only cost time.
     gc.set_threshold(200_000)
+    # Into a pipe, Windows would write a code page that lacks most classes' names.
+    sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
     try:
         _application(sys.argv[1:2])(prog_name="pocketron")
     except PocketronError as error:
@@ -43,18 +48,39 @@ def main() -> None:
 
 def _application(asked: list[str]) -> typer.Typer:
     """The command that was asked for or, for help and for suggestions, all of them."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+    app = typer.Typer(
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
     app.callback()(_pocketron)
     for name in _COMMANDS.keys() & asked or _COMMANDS:
         panel, example = _COMMANDS[name]
         register = app.command(
-            name, rich_help_panel=panel, epilog=f"Example: pocketron {name} {example}"
+            name,
+            rich_help_panel=panel,
+            epilog=f"Example: pocketron {name} {example}",
+            cls=SeveralTestFiles if name == "train" else None,
         )
-        register(getattr(import_module(f"pocketron.cli.{name}"), name))
+        register(with_layout_options(getattr(import_module(f"pocketron.cli.{name}"), name)))
     return app
 
 
-def _pocketron() -> None:
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        out.print(f"pocketron {version('pocketron')}")
+        raise typer.Exit
+
+
+_Version = Annotated[
+    bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+]
+
+
+def _pocketron(version: _Version = False) -> None:
     """Train perceptrons that predict and keep learning on microcontrollers."""
 
 

@@ -12,12 +12,34 @@ import typer
 from rich.console import Console
 from rich.table import Table
 
+from pocketron_codegen.errors import PocketronError
+
 out = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
 err = Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
 
-ModelPath = Annotated[Path, typer.Argument(metavar="MODEL", help="A model file from `train`.")]
+
+def _not_data(path: Path) -> Path:
+    if path.is_dir() or path.suffix.lower() in (".csv", ".tsv", ".gz"):
+        raise PocketronError(f"{path} is not a model. Give the file that `train` wrote first.")
+    return path
+
+
+def model_argument(help: str) -> Any:
+    return typer.Argument(metavar="MODEL", help=help, callback=_not_data)
+
+
+ModelPath = Annotated[Path, model_argument("A model file from `train`.")]
 DataPaths = Annotated[list[Path], typer.Argument(metavar="DATA...", help="CSV files or folders.")]
-Name = Annotated[str, typer.Option(help="The module's name, or the header's name and prefix.")]
+AnyData = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="[DATA...]", help="CSV files or folders, to run beside made-up inputs."),
+]
+Name = Annotated[
+    str,
+    typer.Option(
+        "--name", metavar="NAME", help="The module's name, or the header's name and prefix."
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 

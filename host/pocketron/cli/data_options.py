@@ -1,21 +1,23 @@
-"""The options that say how to read data files, for every command that reads them.
+"""The options that say how to read data files, for every command that reads them."""
 
-A command passes the last four on as `Layout(separator, decimal, header, class_from)`.
-"""
-
+from collections.abc import Callable
+from functools import wraps
+from inspect import Parameter, signature
 from typing import Annotated, Any
 
 import typer
 
-from pocketron.data.layout import ClassSource, DecimalMark
+from pocketron.data.layout import ClassSource, DecimalMark, Layout
 
 
 def _column(flag: str, help: str) -> Any:
     return typer.Option(flag, metavar="COL", help=help, rich_help_panel="Columns")
 
 
-def _layout(flag: str, help: str, **settings: Any) -> Any:
-    return typer.Option(flag, help=help, rich_help_panel="If a file is ambiguous", **settings)
+def _layout(metavar: str, help: str, **settings: Any) -> Any:
+    return typer.Option(
+        metavar=metavar, help=help, rich_help_panel="If a file is ambiguous", **settings
+    )
 
 
 Label = Annotated[str | None, _column("--label", "The column that holds the class.")]
@@ -28,13 +30,37 @@ Group = Annotated[
 ]
 Text = Annotated[str | None, _column("--text", "The column that holds text to classify.")]
 
-Separator = Annotated[
-    str | None, _layout("--separator", "Between cells: a character, tab or space.", metavar="CHAR")
-]
-Decimal = Annotated[DecimalMark | None, _layout("--decimal", "The decimal mark.")]
-Header = Annotated[
-    int | None, _layout("--header", "The header's line, or 0 for none.", metavar="LINE", min=0)
-]
-ClassFrom = Annotated[
-    ClassSource | None, _layout("--class-from", "Take the class from this name, not a column.")
-]
+_LAYOUT = {
+    "separator": Annotated[
+        str | None, _layout("CHAR", "Between cells: a character, tab or space.")
+    ],
+    "decimal": Annotated[DecimalMark | None, _layout("MARK", "The decimal mark: point or comma.")],
+    "header": Annotated[int | None, _layout("LINE", "The header's line, or 0 for none.", min=0)],
+    "class_from": Annotated[
+        ClassSource | None, _layout("NAME", "The class is this name: file or folder.")
+    ],
+}
+
+
+def with_layout_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The command for Typer, with an option for each field of its `layout`, if it takes one.
+
+    Only a command that takes a `label` has a use for --class-from.
+    """
+    given = signature(command).parameters
+    if "layout" not in given:
+        return command
+    fields = [name for name in _LAYOUT if name != "class_from" or "label" in given]
+
+    @wraps(command)
+    def run(**arguments: Any) -> None:
+        layout = Layout(**{name: arguments.pop(name) for name in fields})
+        command(**arguments, layout=layout)
+
+    parameters = [each for each in given.values() if each.name != "layout"] + [
+        Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=_LAYOUT[name])
+        for name in fields
+    ]
+    run.__signature__ = signature(command).replace(parameters=parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in parameters}
+    return run

@@ -10,6 +10,7 @@ from pocketron.cli.console import err, out
 from pocketron.cli.export import export
 from pocketron.cli.train import train
 from pocketron.cli.verify import verify
+from pocketron_codegen.errors import PocketronError
 
 Folder = Annotated[
     Path | None,
@@ -23,7 +24,9 @@ def demo(output: Folder = None) -> None:
         with TemporaryDirectory() as folder:
             _run(Path(folder))
     else:
-        output.mkdir(parents=True)
+        if output.exists() and (output.is_file() or any(output.iterdir())):
+            raise PocketronError(f"{output} exists, and is kept. Give -o a new or empty folder.")
+        output.mkdir(parents=True, exist_ok=True)
         _run(output)
 
 

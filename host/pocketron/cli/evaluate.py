@@ -8,7 +8,7 @@ import typer
 from pocketron.cli import data_options
 from pocketron.cli.console import AsJson, DataPaths, ModelPath, out, print_json, print_table
 from pocketron.cli.inputs import read_for
-from pocketron.data.layout import Layout
+from pocketron.data.layout import AUTOMATIC, Layout
 
 if TYPE_CHECKING:
     from pocketron.evaluation import Evaluation
@@ -27,16 +27,12 @@ def evaluate(
     learn: Learn = False,
     as_json: AsJson = False,
     label: data_options.Label = None,
-    separator: data_options.Separator = None,
-    decimal: data_options.Decimal = None,
-    header: data_options.Header = None,
-    class_from: data_options.ClassFrom = None,
+    layout: Layout = AUTOMATIC,
 ) -> None:
     """Measure the integer model's accuracy, and each class's recall, on labelled examples."""
     from pocketron.model import load
 
     model = load(model_path)
-    layout = Layout(separator, decimal, header, class_from)
     examples = read_for(model, data, layout, need_labels=True, label=label)
     evaluation = model.learn_examples(examples) if learn else model.evaluate_examples(examples)
     if as_json:

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from pocketron.cli.console import ModelPath, Name, out
+from pocketron.cli.console import ModelPath, Name, out, print_notes
+from pocketron.cli.outputs import check_folder_output
 
 Target = Annotated[
     str, typer.Option("--target", metavar="TARGET", help="micropython, c or arduino.")
@@ -38,6 +39,11 @@ def export(
     """Write a model as MicroPython, a C header or an Arduino library."""
     from pocketron.model import load
 
+    check_folder_output(output)
+    if target == "micropython" and (core or optimize != "speed"):
+        print_notes(["--core and --optimize are for C. MicroPython picks its kernel on the board."])
+    if target != "micropython" and single_file:
+        print_notes(["--single-file is for MicroPython. A C header is always one file."])
     options = {"single_file": single_file, "core": core, "optimize": optimize}
     for path in load(model_path).export(target, output, name, **options):
         out.print(str(path))

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from pocketron.cli.console import print_notes
 from pocketron.data.layout import Layout
+from pocketron.data.names import match
+from pocketron_codegen.errors import PocketronError
 
 if TYPE_CHECKING:
     from pocketron.data.examples import Examples
@@ -23,6 +25,7 @@ def read_for(
     """Read the model's columns, and print what the user should know about them."""
     from pocketron.data.reading import read_inputs
 
+    layout.check_label(label)
     examples = read_inputs(
         data,
         model.input_names,
@@ -33,5 +36,8 @@ def read_for(
         windowed=model.program.window is not None,
         layout=layout,
     )
+    # The reader falls back on a column called "label", which suits the model's name but not a slip.
+    if label and examples.labels and match([label], [examples.labels.column or ""]) == [None]:
+        raise PocketronError(f"{data[0]} has no column {label!r}. Check the spelling of --label.")
     print_notes([*examples.notes, *model.input_notes(examples)])
     return examples

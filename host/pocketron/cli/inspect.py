@@ -3,9 +3,9 @@
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from pocketron.cli import data_options as options
+from pocketron.cli import data_options
 from pocketron.cli.console import AsJson, DataPaths, out, print_json, print_notes, print_table
-from pocketron.data.layout import Layout
+from pocketron.data.layout import AUTOMATIC, Layout
 
 if TYPE_CHECKING:
     from pocketron.data.summary import Summary
@@ -15,15 +15,12 @@ _CHANNELS_SHOWN = 32
 
 def inspect(
     data: DataPaths,
-    label: options.Label = None,
-    ignore: options.Ignore = None,
-    keep: options.Keep = None,
-    group: options.Group = None,
-    text: options.Text = None,
-    separator: options.Separator = None,
-    decimal: options.Decimal = None,
-    header: options.Header = None,
-    class_from: options.ClassFrom = None,
+    label: data_options.Label = None,
+    ignore: data_options.Ignore = None,
+    keep: data_options.Keep = None,
+    group: data_options.Group = None,
+    text: data_options.Text = None,
+    layout: Layout = AUTOMATIC,
     as_json: AsJson = False,
 ) -> None:
     """Show how data files are read: examples, channels, ranges, classes and recordings."""
@@ -38,7 +35,7 @@ def inspect(
         group=group,
         text=text,
         need_labels=False,
-        layout=Layout(separator, decimal, header, class_from),
+        layout=layout,
     )
     summary = summarise(examples)
     print_notes(summary.notes)

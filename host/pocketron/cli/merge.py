@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from pocketron.cli.console import AsJson, print_notes
-from pocketron.cli.pull import Exported, Output, save_learned
+from pocketron.cli.outputs import ModelOutput, check_model_output
+from pocketron.cli.pull import Exported, save_learned
 
 States = Annotated[
     list[Path],
@@ -16,13 +17,15 @@ States = Annotated[
 ]
 
 
-def merge(model_path: Exported, states: States, output: Output, as_json: AsJson = False) -> None:
+def merge(
+    model_path: Exported, states: States, output: ModelOutput, as_json: AsJson = False
+) -> None:
     """Average what several devices learned from one model, weighted by their examples."""
     from pocketron.field import merging, pulling
     from pocketron.model import load
 
     files = [file for state in states for file in pulling.slot_files(state)]
-    pulling.check_output(output, [model_path, *files])
+    check_model_output(output, [model_path, *files])
     model = load(model_path)
     devices = merging.read_devices(model, states)
     merged = merging.merge(model, devices, lambda note: print_notes([note]))

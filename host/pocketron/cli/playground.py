@@ -9,7 +9,9 @@ from pocketron.cli.console import err, out
 
 Port = Annotated[
     int | None,
-    typer.Option(metavar="N", min=1024, max=65535, help="By default, any that is free."),
+    typer.Option(
+        metavar="N", min=1024, max=65535, help="The TCP port. By default, any that is free."
+    ),
 ]
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")]
 

@@ -4,18 +4,17 @@ from typing import Annotated
 
 import typer
 
-from pocketron.cli import data_options
 from pocketron.cli.board_options import Port, chosen_engines
 from pocketron.cli.console import AsJson, DataPaths, ModelPath, Name, print_json
 from pocketron.cli.inputs import read_for
-from pocketron.data.layout import Layout
+from pocketron.data.layout import AUTOMATIC, Layout
 from pocketron_codegen.errors import PocketronError
 
 On = Annotated[
     str | None,
     typer.Option(
         metavar="ENGINE",
-        help="Run the exported code: micropython, bytecode, c or a core, such as avr.",
+        help="Run the exported code: micropython, bytecode, thumb, c or a core, such as avr.",
     ),
 ]
 Confidence = Annotated[
@@ -31,19 +30,17 @@ def predict(
     name: Name = "model",
     confidence: Confidence = False,
     as_json: AsJson = False,
-    separator: data_options.Separator = None,
-    decimal: data_options.Decimal = None,
-    header: data_options.Header = None,
+    layout: Layout = AUTOMATIC,
 ) -> None:
     """Print the class of each example, one to a line."""
     from pocketron.model import load
     from pocketron.reference.confidence import calibrated, confidences, is_sure
 
-    model = load(model_path)
-    examples = read_for(model, data, Layout(separator, decimal, header))
-    program = calibrated(model.program) if confidence else model.program
     if on and port:
         raise PocketronError("--on and --port both say where to run the model. Give one.")
+    model = load(model_path)
+    examples = read_for(model, data, layout)
+    program = calibrated(model.program) if confidence else model.program
     (engine,) = chosen_engines([on] if on else (), port).values() or (None,)
     scores = model.example_scores(examples, engine, name)
     labels = [program.labels[k] for k in scores.argmax(axis=1).tolist()]

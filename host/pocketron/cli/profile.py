@@ -1,26 +1,28 @@
 """`pocketron profile`"""
 
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pocketron.cli import data_options
-from pocketron.cli.console import AsJson, ModelPath, out, print_json, print_notes, print_table
+from pocketron.cli.console import (
+    AnyData,
+    AsJson,
+    ModelPath,
+    out,
+    print_json,
+    print_notes,
+    print_table,
+)
 from pocketron.cli.export import Optimize
 from pocketron.cli.inputs import read_for
-from pocketron.data.layout import Layout
+from pocketron.data.layout import AUTOMATIC, Layout
 from pocketron_codegen.cores import CORES
 from pocketron_codegen.errors import PocketronError
 
 if TYPE_CHECKING:
     from pocketron.profiling import Cost, Profile
 
-Data = Annotated[
-    list[Path] | None,
-    typer.Argument(metavar="[DATA...]", help="Your rows, to take the means over."),
-]
 Cores = Annotated[
     list[str] | None,
     typer.Option(
@@ -42,13 +44,11 @@ _UNO_FLASH, _UNO_RAM = 32_256, 2048
 
 def profile(
     model_path: ModelPath,
-    data: Data = None,
+    data: AnyData = None,
     cores: Cores = None,
     optimize: Optimize = "speed",
     as_json: AsJson = False,
-    separator: data_options.Separator = None,
-    decimal: data_options.Decimal = None,
-    header: data_options.Header = None,
+    layout: Layout = AUTOMATIC,
 ) -> None:
     """Measure the C header's flash, RAM and cycles on emulated cores."""
     from pocketron import profiling
@@ -58,7 +58,7 @@ def profile(
 
     model, values = load(model_path), None
     if data:
-        examples = read_for(model, data, Layout(separator, decimal, header))
+        examples = read_for(model, data, layout)
         values = profiling.rows_for(model.program, examples)
     named = [core for core in dict.fromkeys(cores or ()) if Options(core=core).core != "any"]
     profiles = []

@@ -6,23 +6,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from pocketron.cli.board_options import Port
-from pocketron.cli.console import AsJson, Name, out, print_json, print_notes
+from pocketron.cli.console import AsJson, Name, model_argument, out, print_json, print_notes
+from pocketron.cli.outputs import ModelOutput, check_model_output
 from pocketron_codegen.errors import PocketronError
 
 if TYPE_CHECKING:
     from pocketron.model import Model
 
-Exported = Annotated[
-    Path, typer.Argument(metavar="MODEL", help="The model file that the device was given.")
-]
+Exported = Annotated[Path, model_argument("The model file that the device was given.")]
 State = Annotated[
     Path | None,
     typer.Argument(
         metavar="[STATE]", help="A saved state, a folder that holds one, or a dump of the storage."
     ),
-]
-Output = Annotated[
-    Path, typer.Option("--output", "-o", metavar="FILE", help="The model file to write.")
 ]
 Rename = Annotated[
     list[str] | None,
@@ -32,7 +28,7 @@ Rename = Annotated[
 
 def pull(
     model_path: Exported,
-    output: Output,
+    output: ModelOutput,
     state: State = None,
     port: Port = None,
     name: Name = "model",
@@ -45,7 +41,9 @@ def pull(
 
     if (state is None) == (port is None):
         raise PocketronError("give either a saved STATE or the board's --port.")
-    pulling.check_output(output, [model_path, *(pulling.slot_files(state) if state else ())])
+    if unpaired := [pair for pair in rename or () if "=" not in pair]:
+        raise PocketronError(f"--rename {unpaired[0]!r} is not OLD=NEW, as in 'spare 1=wave'.")
+    check_model_output(output, [model_path, *(pulling.slot_files(state) if state else ())])
     model = load(model_path)
     if state:
         model = pulling.pull_file(model, state)

@@ -53,7 +53,5 @@ def record(
     if as_json:
         print_json({"file": str(output), "rows": made.rows, "skipped": made.skipped})
     else:
-        out.print(
-            f"Wrote {made.rows:,} rows of {label!r} to {output}. "
-            f"Skipped {made.skipped:,} lines that were noise or torn."
-        )
+        skipped = f" Lines skipped as noise or torn: {made.skipped:,}." if made.skipped else ""
+        out.print(f"Wrote {made.rows:,} rows of {label!r} to {output}.{skipped}")

@@ -7,23 +7,24 @@ import typer
 
 from pocketron.cli import data_options
 from pocketron.cli.console import AsJson, DataPaths, err, print_json, print_notes
-from pocketron.data.layout import Layout
+from pocketron.cli.outputs import ModelOutput, check_model_output
+from pocketron.data.layout import AUTOMATIC, Layout
 from pocketron.training.options import Options
 from pocketron.training.variants import DEVICE_VOTERS, Algorithm, Multiclass
-from pocketron_codegen.errors import PocketronError
 from pocketron_codegen.program import InputType
 
-Output = Annotated[
-    Path, typer.Option("--output", "-o", metavar="MODEL", help="The model file to write.")
-]
 Test = Annotated[
     list[Path] | None,
-    typer.Option(metavar="DATA", help="Judge the saved model on these. Repeatable."),
+    typer.Option(metavar="DATA...", help="Judge the saved model on these."),
 ]
 Seed = Annotated[int, typer.Option(metavar="N", min=0, help="The same seed gives the same model.")]
 Type = Annotated[
     InputType | None,
-    typer.Option(help="The type of a reading on the device. By default, int32 or float."),
+    typer.Option(
+        metavar="TYPE",
+        help="A reading on the device: float, int32, int16, uint16, int8 or uint8. "
+        "By default, int32 or float.",
+    ),
 ]
 
 SpareClasses = Annotated[
@@ -47,9 +48,10 @@ def _variant(help: str, **settings: Any) -> Any:
     return typer.Option(help=help, rich_help_panel="Other perceptrons", **settings)
 
 
-AlgorithmName = Annotated[Algorithm, _variant("Which weights training ends with.")]
+AlgorithmName = Annotated[Algorithm, _variant("plain, pocket, averaged or voted.", metavar="NAME")]
 MulticlassName = Annotated[
-    Multiclass | None, _variant("How classes share boundaries. By default joint, or ovr if voted.")
+    Multiclass | None,
+    _variant("joint, ovr, ovo or ecoc. By default joint, or ovr if voted.", metavar="NAME"),
 ]
 Margin = Annotated[
     float | None, _variant("0 is Rosenblatt's rule. By default, it is tuned.", metavar="M")
@@ -85,7 +87,7 @@ Hop = Annotated[int | None, _front("--hop", "Samples between windows. By default
 
 def train(
     data: DataPaths,
-    output: Output,
+    output: ModelOutput,
     test: Test = None,
     seed: Seed = 0,
     input_type: Type = None,
@@ -105,10 +107,7 @@ def train(
     text: data_options.Text = None,
     window: WindowLength = None,
     hop: Hop = None,
-    separator: data_options.Separator = None,
-    decimal: data_options.Decimal = None,
-    header: data_options.Header = None,
-    class_from: data_options.ClassFrom = None,
+    layout: Layout = AUTOMATIC,
     algorithm: AlgorithmName = "averaged",
     multiclass: MulticlassName = None,
     margin: Margin = None,
@@ -118,6 +117,7 @@ def train(
     from pocketron.cli.budget_report import search_bar
     from pocketron.cli.train_report import print_report, report
     from pocketron.data.reading import read_examples, read_inputs
+    from pocketron.data.sources import find_files
     from pocketron.diagnosis.findings import diagnose
     from pocketron.training.pipeline import checked_labels, train_examples
 
@@ -139,10 +139,9 @@ def train(
         core=core,
         precision=precision,
     )
-    _check_output(output, [*data, *(test or ())])
-    layout = Layout(separator, decimal, header, class_from)
+    check_model_output(output, find_files([*data, *(test or ())])[0])
     examples = read_examples(
-        data,
+        _apart(data, test) if test else data,
         label=label,
         ignore=ignore or (),
         keep=keep or (),
@@ -178,12 +177,15 @@ def train(
         print_report(outcome, findings, output)
 
 
-def _check_output(output: Path, inputs: list[Path]) -> None:
+def _apart(data: list[Path], test: list[Path]) -> list[Path]:
+    """The training data without the test files, as in `train logs --test logs/day3`."""
     from pocketron.data.sources import find_files
-    from pocketron.model_file import check_replaceable
 
-    if output.is_dir():
-        raise PocketronError(f"{output} is a folder. Give -o a file, such as model.json.")
-    if output.exists() and any(map(output.samefile, find_files(inputs)[0])):
-        raise PocketronError(f"-o would overwrite the data in {output}. Give it another name.")
-    check_replaceable(output)
+    files, tested = find_files(data)[0], set(map(Path.resolve, find_files(test)[0]))
+    rest = [file for file in files if file.resolve() not in tested]
+    if not rest:
+        print_notes(["the test data is also trained on, so its figures flatter the model."])
+    elif rest != files:
+        print_notes(["files that are also named by --test are not trained on."])
+        return rest
+    return data

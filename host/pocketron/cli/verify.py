@@ -7,20 +7,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from pocketron.cli import data_options
 from pocketron.cli.board_options import Port, chosen_engines
-from pocketron.cli.console import AsJson, ModelPath, Name, out, print_json
+from pocketron.cli.console import AnyData, AsJson, ModelPath, Name, out, print_json
 from pocketron.cli.export import Optimize
 from pocketron.cli.inputs import read_for
-from pocketron.data.layout import Layout
+from pocketron.data.layout import AUTOMATIC, Layout
 
 if TYPE_CHECKING:
     from pocketron.verifying.verify import Verdict
 
-Data = Annotated[
-    list[Path] | None,
-    typer.Argument(metavar="[DATA...]", help="Your rows, to run beside the extreme inputs."),
-]
 On = Annotated[
     list[str] | None,
     typer.Option(
@@ -37,16 +32,14 @@ _STYLES = {"same": "green", "different": "red", "not run": "yellow"}
 
 def verify(
     model_path: ModelPath,
-    data: Data = None,
+    data: AnyData = None,
     on: On = None,
     port: Port = None,
     exported: Exported = None,
     name: Name = "model",
     optimize: Optimize = "speed",
     as_json: AsJson = False,
-    separator: data_options.Separator = None,
-    decimal: data_options.Decimal = None,
-    header: data_options.Header = None,
+    layout: Layout = AUTOMATIC,
 ) -> None:
     """Run the exported code, and check that it predicts and learns as the PC does, bit for bit."""
     from pocketron.engines.trial import Export
@@ -55,7 +48,7 @@ def verify(
     from pocketron_codegen.options import Options
 
     model = load(model_path)
-    examples = read_for(model, data, Layout(separator, decimal, header)) if data else None
+    examples = read_for(model, data, layout) if data else None
     export = Export(model.program, Options(name, optimize=optimize), exported)
     asked = chosen_engines(on or (), port)
     engines = asked or chosen_engines(verifying.DEFAULT_ENGINES, None)

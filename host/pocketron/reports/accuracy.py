@@ -1,7 +1,8 @@
 """Plots of how often a model is right."""
 
 import numpy as np
-from matplotlib.ticker import PercentFormatter
+from matplotlib.colors import PowerNorm
+from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from pocketron.evaluation import percent
 from pocketron.reference.forward import head_levels
@@ -9,6 +10,7 @@ from pocketron.reference.learner import Learner
 from pocketron.reports.drawing import (
     BLUE,
     GREY,
+    MOST_NAMED,
     Plot,
     count_along,
     label_columns,
@@ -17,7 +19,6 @@ from pocketron.reports.drawing import (
 from pocketron.reports.subject import NothingToPlot, Subject
 
 _MOST_COUNTED = 12
-_MOST_NAMED = 26
 _MOST_LESSONS = 10_000
 
 
@@ -31,20 +32,21 @@ def confusion(subject: Subject) -> Plot:
         "Each cell is shaded by its share of the true class.",
     )
     axes = plot.add_subplot(xlabel="predicted", ylabel="true")
-    image = axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto", interpolation="none")
-    if len(classes) <= _MOST_NAMED:
+    shading = PowerNorm(0.5, 0, 1)  # or a mistake in a twentieth of a class would not show
+    image = axes.imshow(shares, cmap="Blues", norm=shading, aspect="auto", interpolation="none")
+    if len(classes) <= MOST_NAMED:
         label_columns(axes, names)
         axes.set_yticks(range(len(names)), names)
         axes.tick_params(length=0, labelsize=10 if len(classes) <= _MOST_COUNTED else 8)
     else:
         plot.caption += " Classes are numbered as in the table."
     if len(classes) > _MOST_COUNTED:
-        plot.colorbar(image, format=PercentFormatter(1))
+        plot.colorbar(image, ticks=[0, 0.05, 0.2, 0.5, 1], format=PercentFormatter(1, 0))
         return plot
-    size = min(10, 380 / len(classes) / len(str(counts.max())))
+    size = min(10, 380 / len(classes) / len(f"{counts.max():,}"))
     for row, column in np.argwhere(counts).tolist():
-        colour = "white" if shares[row, column] > 0.55 else "black"
-        count = str(counts[row, column])
+        colour = "white" if shares[row, column] > 0.35 else "black"
+        count = f"{counts[row, column]:,}"
         axes.text(column, row, count, ha="center", va="center", color=colour, size=size)
     return plot
 
@@ -94,7 +96,7 @@ def learning_curve(subject: Subject) -> Plot:
         caption=f"Each example is predicted and then learned, as on the device: {len(rows):,} of "
         f"them, {order}."
     )
-    if program.window:
+    if program.window and program.window.hop:
         plot.caption += " Windows of one recording are alike, which flatters learning."
     axes = plot.chart(xlabel="examples seen", ylabel="accuracy so far")
     seen = np.arange(1, len(rows) + 1)
@@ -108,6 +110,7 @@ def learning_curve(subject: Subject) -> Plot:
     low, high = axes.get_ylim()
     axes.set(xlim=0, ylim=(max(low - 0.01, -0.002), min(high + 0.01, 1.002)))
     count_along(axes.xaxis)
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:.4g}%")
     plot.key()
     return plot

@@ -53,6 +53,7 @@ class Report:
 
     def save(self, path: str | PathLike[str], title: str = "Model", data: str = "") -> None:
         """Write the whole page, as one file. `title` and `data` name the model and the examples."""
+        page.check_replaceable(Path(path))
         write_files({Path(path): page.render(self._subject, title, data)})
 
 

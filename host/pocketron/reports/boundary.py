@@ -8,7 +8,7 @@ from matplotlib import colormaps
 from pocketron.data.names import find_columns
 from pocketron.quantising.ranges import Floats
 from pocketron.reference import forward
-from pocketron.reports.drawing import Plot, lettering
+from pocketron.reports.drawing import MOST_NAMED, Plot, lettering
 from pocketron.reports.subject import NothingToPlot, Subject
 from pocketron.reports.weights import picture_side
 from pocketron_codegen.errors import PocketronError
@@ -16,7 +16,6 @@ from pocketron_codegen.errors import PocketronError
 _SIDE = 240
 _MOST_POINTS = 1500
 _MOST_FEATURES = 64
-_MOST_NAMED = 10
 _MARKERS = "os^Dv<>phX"
 
 
@@ -27,20 +26,26 @@ def boundary(subject: Subject, features: Sequence[str] | None = None) -> Plot:
         raise NothingToPlot(
             f"a plane is drawn for 2 to {_MOST_FEATURES} features, and not for text or pictures."
         )
+    classes = subject.live_classes
+    if len(classes) > MOST_NAMED:
+        raise NothingToPlot(f"colours cannot tell more than {MOST_NAMED} classes apart.")
     if features is not None and len(set(features)) != 2:
         raise PocketronError(f"features is {features!r}. Give the names of two.")
     pair = list(find_columns(features, names, "the model")) if features else _telling_pair(subject)
 
-    low, high = values[:, pair].min(axis=0), values[:, pair].max(axis=0)
+    rows = np.random.default_rng(0).permutation(len(truth))[:_MOST_POINTS]
+    low, high = values[rows][:, pair].min(axis=0), values[rows][:, pair].max(axis=0)
     border = np.where(high > low, (high - low) / 20, np.maximum(np.abs(low), 1) / 2)
     across, up = np.linspace(low - border, high + border, _SIDE).T
     plane = _plane(values, pair, np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2))
     regions = np.array([_answers(subject, row) for row in np.split(plane, _SIDE // 20)])
 
-    classes = subject.live_classes
-    palette = colormaps["tab10" if len(classes) <= _MOST_NAMED else "tab20"]
+    palette = colormaps["tab10" if len(classes) <= 10 else "tab20"]
     colours = palette(np.arange(len(program.labels)) % palette.N)[:, :3]
-    plot = Plot(4.4, "The shading is the integer model's answer, and the points are the examples.")
+    plot = Plot(
+        4.4 + len(classes) // 10,
+        "The shading is the integer model's answer, and the points are the examples.",
+    )
     if len(names) > 2:
         plot.caption += (
             f" It is one slice through {len(names)} features, in which the rest follow these two "
@@ -51,7 +56,6 @@ def boundary(subject: Subject, features: Sequence[str] | None = None) -> Plot:
     extent = across[0], across[-1], up[0], up[-1]
     tints = 0.78 + 0.22 * colours[regions.reshape(_SIDE, _SIDE)]
     axes.imshow(tints, origin="lower", extent=extent, aspect="auto", interpolation="none")
-    rows = np.random.default_rng(0).permutation(len(truth))[:_MOST_POINTS]
     marks = [
         axes.scatter(
             values[rows[truth[rows] == k], pair[0]],
@@ -65,11 +69,10 @@ def boundary(subject: Subject, features: Sequence[str] | None = None) -> Plot:
         )
         for k in classes
     ]
-    if len(classes) <= _MOST_NAMED:
-        # With a space in front, as Matplotlib hides a label that starts with an underscore.
-        keys = [f" {name}" for name in lettering([program.labels[k] for k in classes], 14)]
-        columns = 44 // (max(map(len, keys)) + 4)
-        plot.key(marks, keys, ncols=columns, handletextpad=0, columnspacing=0.8, markerscale=1.5)
+    # With a space in front, as Matplotlib hides a label that starts with an underscore.
+    keys = [f" {name}" for name in lettering([program.labels[k] for k in classes], 14)]
+    columns = 50 // (max(map(len, keys)) + 4)
+    plot.key(marks, keys, ncols=columns, handletextpad=0, columnspacing=0.8, markerscale=1.5)
     return plot
 
 

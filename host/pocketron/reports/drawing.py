@@ -14,6 +14,8 @@ from matplotlib.ticker import MaxNLocator
 BLUE, ORANGE, GREY, RED = "#1f6fb5", "#d9650f", "#8a94a1", "#c0223b"
 WIDTH = 5.0
 """In inches: narrow enough that the lettering can be read on a phone."""
+MOST_NAMED = 20
+"""More classes than this go by their numbers in the page's table."""
 
 
 class Plot(Figure):
@@ -59,7 +61,8 @@ def lettering(names: Sequence[str], longest: int = 32) -> list[str]:
 
 def label_columns(axes: Axes, labels: Sequence[str], room: int = 40) -> None:
     """Slanted, if side by side they would take more than `room` characters."""
-    crowded = len(labels) * (max(map(len, labels)) + 1) > room
+    longest = max(map(len, labels))
+    crowded = longest > 2 and len(labels) * (longest + 1) > room
     slant: Any = {"rotation": 50, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axes.set_xticks(range(len(labels)), labels, **slant)
 

@@ -25,7 +25,8 @@ def mistakes(subject: Subject) -> Plot:
         "than the margin of training counts as a mistake. Novikoff's bound is not for these."
     )
     axes = plot.chart(xlabel="epoch", ylabel="mistakes in the epoch")
-    axes.plot(range(1, len(updates) + 1), updates, ".-" if len(updates) < 50 else "-", color=BLUE)
+    style = ".-" if len(updates) < 50 else "-"
+    axes.plot(range(1, len(updates) + 1), updates, style, color=BLUE, clip_on=False, zorder=3)
     axes.set_ylim(0)
     count_along(axes.xaxis)
     count_along(axes.yaxis)
@@ -65,7 +66,7 @@ def bound(subject: Subject) -> Plot:
     axes = plot.chart(xlabel="epoch", ylabel="mistakes so far", yscale="log")
     axes.axhline(found.bound, color=RED, linestyle="--", label=f"bound: {found.bound // 1:,.10g}")
     axes.plot(range(1, len(so_far) + 1), so_far, color=BLUE, label="plain rule")
-    axes.set_ylim(0.8, found.bound * 2)
+    axes.set_ylim(0.8, max(found.bound * 2, 12))
     count_along(axes.xaxis)
     plot.key()
     return plot

@@ -9,11 +9,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pocketron.reference.words import word_slots
-from pocketron.reports.drawing import BLUE, ORANGE, WIDTH, Plot, label_columns, lettering
+from pocketron.reports.drawing import (
+    BLUE,
+    MOST_NAMED,
+    ORANGE,
+    WIDTH,
+    Plot,
+    label_columns,
+    lettering,
+)
 from pocketron.reports.subject import NothingToPlot, Subject
 
 _MOST_FEATURES = 20
-_MOST_NAMED = 20
 _MOST_PICTURES = 30
 _SMALLEST_PICTURE = 6
 _COLOURS = "RdBu_r"
@@ -52,8 +59,10 @@ def weights(subject: Subject) -> Plot:
         image = axes.imshow(rows[:, shown].T, aspect="auto", **_colouring(rows[:, shown]))
         plot.colorbar(image)
         axes.set_xlabel("hidden unit" if program.hidden else "class")
-        if len(rows) <= _MOST_NAMED:
+        if len(rows) <= MOST_NAMED:
             label_columns(axes, lettering(names, 16), room=28)
+        elif not program.hidden:
+            plot.caption += " Classes are numbered as in the table."
     axes.set_yticks(range(len(shown)), lettering([features[j] for j in shown]))
     axes.tick_params(labelsize=9)
     return plot

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -46,11 +47,17 @@ def test_a_wrong_unit_is_reported(command, tmp_path, name):
     ("arguments", "cause"),
     [
         ("predict absent.json rows.csv", "absent.json: No such file"),
-        ("predict rows.csv room.json", "rows.csv is damaged, or is not a Pocketron model"),
+        ("predict rows.csv room.json", "rows.csv is not a model"),
         ("predict room.json rows.csv --on z80", "no engine 'z80'"),
         ("export room.json --target rust -o out", "no target 'rust'"),
         ("export room.json --target c -o out --name time", "built-in module"),
-        ("export room.json --target c -o rows.csv", "rows.csv"),
+        ("export room.json --target c -o rows.csv", "Give -o a folder"),
+        ("export room.json --target c -o room.h", "Give -o a folder"),
+        ("evaluate room.json rows.csv --label kind", "no column 'kind'"),
+        ("evaluate room.json rows.csv --label label --class-from file", "Give one"),
+        ("pull room.json room.json -o .", "is a folder"),
+        ("pull room.json room.json -o new.json --rename wave", "OLD=NEW"),
+        ("demo -o .", "new or empty folder"),
     ],
 )
 def test_a_mistake_gets_one_message_and_writes_nothing(command, tmp_path, arguments, cause):
@@ -58,6 +65,18 @@ def test_a_mistake_gets_one_message_and_writes_nothing(command, tmp_path, argume
     assert (result.returncode, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert cause in result.stderr
     assert sorted(path.name for path in tmp_path.iterdir()) == ["room.json", "rows.csv"]
+
+
+def test_the_layout_options_reach_the_reader(command, tmp_path):
+    (tmp_path / "party.csv").write_text("rate:9\nlight:sound\n137,000:127\n")
+    layout = "--separator", ":", "--header", "2", "--decimal", "comma", "--class-from", "file"
+    assert "100.0% of 1" in command("evaluate", "room.json", "party.csv", *layout).stdout
+
+
+def test_a_class_reaches_a_pipe_whatever_its_encoding(command, tmp_path):
+    Model(replace(ROOM, labels=("忙", "空", "宴"))).save(tmp_path / "room.json")
+    result = command("predict", "room.json", "rows.csv", PYTHONIOENCODING="cp1252")
+    assert result.stdout == "宴\n空\n忙\n"
 
 
 def test_verify_passes_on_every_engine(command):

@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import pytest
 
@@ -8,18 +6,14 @@ import pocketron
 
 
 @pytest.fixture
-def train(tmp_path):
+def train(command, tmp_path):
     """Run `pocketron train` in a folder that holds room.csv."""
     rows = (
         f"{n * 37 % 100 / 4},{n % 3},{'warm' if n * 37 % 100 >= 50 else 'cool'}" for n in range(100)
     )
     (tmp_path / "room.csv").write_text("heat,door,label\n" + "\n".join(rows))
 
-    def run(arguments):
-        command = [sys.executable, "-m", "pocketron", "train", *arguments.split()]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-
-    return run
+    return lambda arguments: command("train", *arguments.split())
 
 
 def test_results_go_to_stdout_and_progress_to_stderr(train, tmp_path):
@@ -31,9 +25,26 @@ def test_results_go_to_stdout_and_progress_to_stderr(train, tmp_path):
 
 
 def test_json_says_what_the_figure_comes_from(train):
-    report = json.loads(train("room.csv -o room.json --test room.csv --json").stdout)
+    result = train("room.csv -o room.json --test room.csv --json")
+    report = json.loads(result.stdout)
+    assert "is also trained on" in result.stderr
     assert report["accuracy"] > 0.95
     assert (report["judged_on"], report["refitted"]) == ("test", False)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "tested"),
+    [
+        ("room.csv --test a.csv b.csv", 200),
+        ("--test a.csv room.csv", 100),
+        (". --test a.csv b.csv", 200),
+    ],
+)
+def test_no_test_file_is_trained_on(train, tmp_path, arguments, tested):
+    for name in "a.csv", "b.csv":
+        (tmp_path / name).write_text((tmp_path / "room.csv").read_text())
+    report = json.loads(train(f"{arguments} -o room.json --json").stdout)
+    assert (report["trained_on"], report["examples"]) == (100, tested)
 
 
 def test_two_runs_write_the_same_bytes(train, tmp_path):
@@ -45,8 +56,9 @@ def test_two_runs_write_the_same_bytes(train, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ("room.csv -o room.csv", "overwrite"),
-        (". -o room.csv", "overwrite"),
+        ("room.csv -o room.csv", "would be lost"),
+        (". -o room.csv", "would be lost"),
+        ("room.csv -o room.h", "pocketron export"),
         ("room.csv -o .", "folder"),
         ("room.csv -o room.json --test absent.csv", "absent.csv"),
         ("room.csv -o room.json --input-type int16", "'heat'"),

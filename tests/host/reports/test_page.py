@@ -132,8 +132,10 @@ def test_only_an_earlier_report_is_replaced_and_by_the_same_bytes(room, tmp_path
     command(model, [data], page)
     assert page.read_bytes() == first
     for precious in model, data, tmp_path:
-        with pytest.raises(pocketron.PocketronError, match="Give -o"):
+        with pytest.raises(pocketron.PocketronError, match=r"Name a file|not an earlier report"):
             command(model, [data], precious)
+    with pytest.raises(pocketron.PocketronError, match="not an earlier report"):
+        report(Model(ROOM), [[137, 127]], ["busy"]).save(data)
 
 
 def test_without_matplotlib_the_command_says_what_to_install(room, tmp_path):

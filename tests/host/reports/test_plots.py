@@ -41,6 +41,16 @@ def test_the_boundary_is_shaded_with_the_models_answers():
     assert len(set(zip(answers, shades, strict=True))) == len(set(shades)) == 3
 
 
+def test_a_boundary_names_every_class_or_is_not_drawn():
+    def boundary(classes):
+        model = pocketron.convert((RANDOM.normal(size=(classes, 2)), np.zeros(classes)), X)
+        return report(model, X, model.predict(X)).boundary()
+
+    assert len(boundary(20).legends[0].texts) == 20
+    with pytest.raises(PocketronError, match="more than 20 classes"):
+        boundary(21)
+
+
 def test_the_learning_curve_ends_where_learn_does_and_leaves_the_model_alone():
     model, swapped = Model(ROOM), np.where(X[:, 0] > X[:, 1], "party", "busy")
     frozen, learning = report(model, X, swapped).learning_curve().axes[0].lines
