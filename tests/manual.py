@@ -5,12 +5,27 @@ import re
 import subprocess
 import sys
 from pathlib import Path
+from textwrap import dedent
 
 from pocketron.engines.interpreter import find_micropython
 
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", ROOT / "examples/README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(page):
+    """Each fenced block's language and text. One with no language may still hold commands."""
+    for language, text in re.findall(r"(?ms)^ *```(\S*)\n(.*?)^ *```", page.read_text()):
+        if commands := re.findall(r"(?m)^\$ (.*\n)", text):
+            yield "console", "".join(commands)
+        elif not language and re.search(r"(?m)^(pocketron|python|pytest|pip|make) ", text):
+            yield "sh", dedent(text)
+        else:
+            yield language, dedent(text)
+
 
 def snippets(page, language):
-    return re.findall(rf"(?ms)^```{language}\n(.*?)^```", page.read_text())
+    return [text for kind, text in blocks(page) if kind == language]
 
 
 def run_shell(script, folder, **environment):

@@ -2,18 +2,21 @@
 
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
-from manual import run_shell, snippets
+from manual import ROOT, blocks, run_shell, snippets
 
-EXAMPLES = Path(__file__).parent.parent / "examples"
+EXAMPLES = ROOT / "examples"
 ANSWERS = {
     "gesture": r"swipe\ncircle\nshake\n",
     "fault": r"healthy: \d+%\nworn bearing: \d+%\nunbalanced: \d+%\n",
     "spam": r"ham\nspam\nham\nspam\n",
 }
+
+
+def test_every_block_is_one_of_these_examples():
+    assert [text.split()[1] for _, text in blocks(EXAMPLES / "README.md")] == list(ANSWERS)
 
 
 @pytest.mark.parametrize("name", ANSWERS)
