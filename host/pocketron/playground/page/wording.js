@@ -24,8 +24,8 @@ export function verdict(setup, run) {
     return "No line separates these points, so the mistakes pass any bound. Try a hidden layer.";
   }
   if (!run.bound) return "A line separates these. Novikoff's bound covers only plain, from zero.";
-  return `A line separates these, with margin γ = ${found.margin.toPrecision(2)} at radius ` +
-    `R = ${found.radius.toPrecision(3)}. There can be at most (R/γ)² mistakes.`;
+  return `A line separates these, with margin γ\u00a0=\u00a0${found.margin.toPrecision(2)} at ` +
+    `radius R\u00a0=\u00a0${found.radius.toPrecision(3)}. There can be at most (R/γ)² mistakes.`;
 }
 
 export function status(setup, run, shown, frame, names) {
@@ -36,7 +36,7 @@ export function status(setup, run, shown, frame, names) {
   if (point !== null) {
     return `Epoch ${epoch}, mistake ${shown}: a point of “${names[setup.points[point][2]]}”. ${right}`;
   }
-  const mistakes = `${shown - 1} ${shown === 2 ? "mistake" : "mistakes"}`;
+  const mistakes = `${(shown - 1).toLocaleString("en")} ${shown === 2 ? "mistake" : "mistakes"}`;
   return run.settled
     ? `Settled after ${mistakes}. ${right}`
     : `Stopped at epoch ${epoch}, unsettled after ${mistakes}. ${right}`;
