@@ -7,7 +7,7 @@ import typer
 
 from pocketron.cli.console import AsJson, print_notes
 from pocketron.cli.outputs import ModelOutput, check_model_output
-from pocketron.cli.pull import Exported, save_learned
+from pocketron.cli.pull import GivenModel, save_learned
 
 States = Annotated[
     list[Path],
@@ -18,7 +18,7 @@ States = Annotated[
 
 
 def merge(
-    model_path: Exported, states: States, output: ModelOutput, as_json: AsJson = False
+    model_path: GivenModel, states: States, output: ModelOutput, as_json: AsJson = False
 ) -> None:
     """Average what several devices learned from one model, weighted by their examples."""
     from pocketron.field import merging, pulling

@@ -13,7 +13,7 @@ from pocketron_codegen.errors import PocketronError
 if TYPE_CHECKING:
     from pocketron.model import Model
 
-Exported = Annotated[Path, model_argument("The model file that the device was given.")]
+GivenModel = Annotated[Path, model_argument("The model file that the device was given.")]
 State = Annotated[
     Path | None,
     typer.Argument(
@@ -27,7 +27,7 @@ Rename = Annotated[
 
 
 def pull(
-    model_path: Exported,
+    model_path: GivenModel,
     output: ModelOutput,
     state: State = None,
     port: Port = None,

@@ -11,7 +11,7 @@ from pathlib import Path
 from pocketron.data.first_rows import NUMBER, Row, find_separator, split_rows, usual_width
 from pocketron.data.layout import Layout
 from pocketron.data.limits import MAX_COLUMNS
-from pocketron.data.names import listing, match, positional_names, quote
+from pocketron.data.names import column_names, listing, match, positional_names, quote
 from pocketron.data.roles import is_label_name
 from pocketron_codegen.errors import PocketronError
 from pocketron_codegen.program import MAX_FEATURES
@@ -55,8 +55,8 @@ def find_heading(
     if not layout.separator and (lone := _lone_text(path, lines, layout, text_column)):
         return lone
     heading = _table_heading(path, text, lines, layout, expected, texts=True)
-    names = heading.names or positional_names(heading.width)
-    if match([text_column], names) == [None] and not text_column.startswith("column "):
+    names = column_names(heading.names) if heading.names else positional_names(heading.width)
+    if match([text_column], names) == [None]:
         raise PocketronError(
             f"{path} has no column {text_column!r}. Its columns are {listing(names)}. Check the "
             "spelling, or say --header 0 if each whole line is a text."
@@ -115,7 +115,8 @@ def _table_heading(
     end, notes = header.last_line, _title_note(path, rows, header)
     for below in (row for row in rows if row.line > header.last_line):
         # Once the user has picked one of several rows of words, the others are not examples.
-        if not (_is_units(below, numeric) or (layout.header and _is_wordy(below, numeric))):
+        picked = layout.header and len(numeric) > 1  # One word may be a faulty reading.
+        if not (_is_units(below, numeric) or (picked and _is_wordy(below, numeric))):
             break
         skipped = f"{path}, line {below.line}: skipped {quote(' '.join(below.cells))}, as units."
         end, notes = below.last_line, (*notes, skipped)

@@ -25,6 +25,10 @@ def positional_names(count: int) -> tuple[str, ...]:
     return tuple(f"x{index}" for index in range(count))
 
 
+def column_names(headings: Iterable[str | None]) -> tuple[str, ...]:
+    return tuple(composed(name or f"column {number}") for number, name in enumerate(headings, 1))
+
+
 def quote(text: str) -> str:
     return repr(text if len(text) <= _LONGEST else text[:_LONGEST] + "...")
 

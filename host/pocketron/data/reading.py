@@ -66,13 +66,7 @@ def read_examples(
     label, group, text = spelled(label), spelled(group), spelled(text)
     if label is None and not layout.class_from:
         taken = {*ignored, *kept, *filter(None, (group, text))}
-        label = survey.label(taken)
-        free = [name for name in lead.names if name not in taken and name not in survey.roles]
-        # A lone column of readings cannot be the class, for that would leave no feature.
-        if label is None and len(tables) > 1 and (text or kept or len(free) > 1):
-            check_no_numbered_class(free, tables)
-        if label in survey.wordy and len(tables) > 1 and not is_label_name(label):
-            check_no_numbered_class([label], tables)  # TRUE and FALSE may as well be a switch
+        label = _find_label(survey, tables, taken, has_features=bool(text or kept))
         if label is not None and not is_label_name(label):
             notes.append(f"the class is taken from column {label!r}. --label chooses another.")
     by_path = label is None and (len(tables) > 1 or layout.class_from is not None)
@@ -165,6 +159,21 @@ def read_inputs(
             f"of the model's classes: {listing(classes)}. Add a 'label' column, or rename it."
         )
     return examples
+
+
+def _find_label(
+    survey: Survey, tables: list[Table], taken: set[str], has_features: bool
+) -> str | None:
+    """The label column, or an error if the files' names could be the classes just as well."""
+    label = survey.label(taken)
+    free = [name for name in survey.table.names if name not in taken and name not in survey.roles]
+    if len(tables) > 1:
+        # A lone column of readings cannot be the class, for that would leave no feature.
+        if label is None and (has_features or len(free) > 1):
+            check_no_numbered_class(free, tables)
+        if label in survey.wordy and not is_label_name(label):
+            check_no_numbered_class([label], tables)  # TRUE and FALSE may be a switch's
+    return label
 
 
 def _read_tables(

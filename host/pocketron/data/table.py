@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pocketron.data.heading import NO_SEPARATOR, Heading, find_heading, named_heading
 from pocketron.data.layout import Layout
-from pocketron.data.names import check_distinct, composed, positional_names
+from pocketron.data.names import check_distinct, column_names, positional_names
 from pocketron.data.serial_logs import Log, plain_rows
 from pocketron.data.stray_quotes import check_tall_rows
 from pocketron_codegen.errors import PocketronError
@@ -108,11 +108,11 @@ def read_table(
     headings = heading.names or (None,) * len(columns)
     # A spreadsheet's empty column has neither name nor values.
     used = [j for j, name in enumerate(headings) if name or _filled(columns[j]).any()]
-    names = tuple(composed(headings[j] or f"column {j + 1}") for j in used)
+    names = column_names(headings)
     table = Table(
         path,
         heading.separator,
-        names if heading.names else positional_names(len(used)),
+        tuple(names[j] for j in used) if heading.names else positional_names(len(used)),
         tuple(headings[j] for j in used),
         tuple(columns[j] for j in used),
         lines,

@@ -224,3 +224,8 @@ def test_a_column_that_most_rows_lack_can_be_ignored(save):
     with pytest.raises(PocketronError, match="--ignore"):
         read_examples(paths)
     assert read_examples(paths, ignore=["serial"]).values.tolist() == [[1], [2], [3]]
+
+
+def test_a_faulty_first_reading_is_not_skipped_below_a_given_header(save):
+    with pytest.raises(PocketronError, match="line 2, column 'a'"):
+        read_examples([save("a,label\nERR,x\n1,y\n2,x\n")], layout=Layout(header=1))
