@@ -30,14 +30,15 @@ from pocketron.reference import forward
 from pocketron.reference.learner import Learner
 from pocketron_codegen.c.kernels.network import plan
 from pocketron_codegen.options import Options
-from pocketron_codegen.program import Program
+from pocketron_codegen.program import ALWAYS, Pace, Program
 from pocketron_codegen.proof import SMALL_INT_MAX
 from pocketron_codegen.targets import render
 
 SHAPES = ["S", "M", "L", "MLP", "converted", "5x2", "33x7f", "201x3", "25x26"]
 ROWS = 30
 LESSONS = 15
-"""After these our step halves, and the plain learner's answers would part from the reference's."""
+CALM = Pace(0, ALWAYS)
+"""For those lessons it keeps our step at a 32nd of the rate, which is the plain learner's."""
 
 KERNEL = """
 #include "model.h"
@@ -115,7 +116,7 @@ def make_case(name: str, tables: Path) -> Case:
     else:
         shape, hidden = _shape(name, tables)
         model = pocketron.train(shape.X, shape.y, **({"hidden": hidden} if hidden else {}))
-    always = replace(model.program.learning, margin=SMALL_INT_MAX)  # so each `learn` updates
+    always = replace(model.program.learning, margin=SMALL_INT_MAX, pace=CALM)  # so each updates
     program = replace(model.program, learning=always)
     rows = np.random.default_rng(0).permutation(len(shape.y))[:ROWS]
     readings = as_inputs(program, forward.device_readings(program.stage, shape.X[rows]))
@@ -162,7 +163,9 @@ def compare(case: Case, core: str) -> dict[str, str]:
 
     entries = ["start", "learn", "recall"]
     learning = case.learning(build_header(program, core, tuned, entries))
-    theirs = min(case.learning(build_rival(loop, core, entries, flags)) for flags in loop.builds)
+    undamped = replace(program, learning=replace(program.learning, directions=()))
+    images = (build_rival(loop, core, entries, flags) for flags in loop.builds)
+    theirs = min(map(replace(case, program=undamped).learning, images))
     row["learn"] = f"{learning:,.0f}: {theirs / learning:.1f}x"
 
     usual, least = (build_rival(loop, core, ["predict"], [flag]).flash for flag in ("-O2", "-Os"))

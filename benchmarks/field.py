@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from statistics import mean
 from typing import Annotated, Any
 
 import numpy as np
@@ -34,6 +35,7 @@ from pocketron.reference.forward import input_levels
 Figures = dict[str, dict[str, float]]
 """For each row of a table, its figures by heading."""
 
+FIRST_EXAMPLES = (10, 50, 200)
 FURTHER_EXAMPLES = 5000
 WRONG_LABELS = 0.05
 LESSONS = 20
@@ -114,6 +116,25 @@ def harm(folder: Path, seed: int) -> Figures:
     return figures
 
 
+def first_examples(folder: Path, seed: int) -> Figures:
+    """The change in test accuracy after a few examples, from a fifth that training left out."""
+    figures = {}
+    for name in numeric_sets(folder):
+        (X, y), test = split(folder, name)
+        rows = np.delete(np.arange(len(y)), np.unique(y, return_index=True)[1])  # keep each class
+        fresh = np.random.default_rng(seed).permutation(rows)[: len(y) // 5]
+        seen = np.delete(np.arange(len(y)), fresh)
+        model = pocketron.train(X[seen], y[seen], seed=seed)
+        frozen = accuracy(model, test)
+        lessons = (np.resize(fresh, count) for count in FIRST_EXAMPLES)
+        figures[name] = {
+            f"after {len(rows)}": accuracy(after(model, X[rows], y[rows]), test) - frozen
+            for rows in lessons
+        }
+    means = {key: mean(row[key] for row in figures.values()) for key in figures[name]}
+    return {**figures, "mean": means}
+
+
 def new_class(folder: Path, seed: int) -> Figures:
     """Each class is left out of training in turn, and then taught as a spare class."""
     figures, random = {}, np.random.default_rng(seed)
@@ -182,7 +203,7 @@ def _without(folder: Path, person: int) -> Model:
 
 
 TRIALS: dict[str, Callable[[Path, int], Figures]] = {
-    trial.__name__: trial for trial in (drift, new_wearer, harm, new_class, merging)
+    trial.__name__: trial for trial in (drift, new_wearer, first_examples, harm, new_class, merging)
 }
 
 

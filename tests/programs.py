@@ -59,7 +59,7 @@ def random_program(
         margin=int(random.integers(reach * gain * 4)),
         rate=int(random.choice([40, 700, proof.RATE_MAX])),
         bias_level=int(random.integers(1, 128)),
-        pace=Pace(100, 500, 900) if wide else Pace(),
+        pace=Pace(500, 900) if wide else Pace(),
     )
     return Program(
         tuple(Input(f"x{j}", 0, 1) for j in range(features)),

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from devices import SANITISERS, STRICT, exported, run_c, run_micropython
-from learners import with_spares
+from learners import with_directions, with_spares
 from pocketron.engines import ENGINES, host_c, reference
 from pocketron.engines.trial import Export, Trial
 from pocketron.field.state import decode, encode
@@ -26,6 +26,8 @@ SHAPES = {
     "two classes": (random_program(1, 6, 2, input_type="float"), 1),
     "image": (random_program(2, 21, 5, shared=True, base=0, input_type="uint8"), 3),
     "relu": (random_program(3, 5, 3, [(9, "relu")]), 2),
+    "damped": (with_directions(random_program(5, 35, 3), 3), 1),
+    "damped to the limit": (with_directions(random_program(7, 5, 3, [(9, "relu")]), 4), 1),
     "votes": (random_program(4, 5, 3, [(11, "sign")]), 2),
 }
 
@@ -62,7 +64,7 @@ def test_a_pulled_model_goes_on_exactly_where_the_device_stood(engine):
 
 @pytest.mark.parametrize("engine", RUNS)
 def test_a_settled_learner_conforms_among_wrong_labels(engine):
-    rule = replace(ROOM.learning, margin=150_000, pace=Pace(100, 0, 2**14))
+    rule = replace(ROOM.learning, margin=30_000, pace=Pace(0, 2**14))
     program, random = replace(ROOM, learning=rule), np.random.default_rng(2)
     rows = extreme_readings(program, 200, random)
     conforming(engine, program, Trial(rows[:0], rows, random.integers(3, size=len(rows))))

@@ -26,6 +26,10 @@ LEVEL_MAX = 127
 NIBBLE_MAX = 7
 """The largest 4-bit weight."""
 
+ALWAYS = 1 << 14
+"""An error rate of 100%."""
+MAX_DIRECTIONS = 4
+
 InputType = Literal["float", "int32", "int16", "uint16", "int8", "uint8"]
 
 INTEGER_RANGES: dict[InputType, tuple[int, int]] = {
@@ -152,10 +156,12 @@ class Hidden(Dense):
 
 @dataclass(frozen=True)
 class Pace:
-    """What a learner remembers of its recent past, to choose the size of its next step."""
+    """A learner's running error rates, of which `ALWAYS` is 100%. They size its next step.
 
-    age: int = 0
-    recent_errors: int = 0
+    A new learner starts as if it had just erred often, since its world may well be new.
+    """
+
+    recent_errors: int = 3 * ALWAYS // 8
     usual_errors: int = 0
 
 
@@ -189,11 +195,13 @@ class Learning:
     """How the head learns on the device.
 
     A learner starts from the head's weights and biases times `gain`, and saturates them at
-    `weight_limit` and `bias_limit`. It updates unless the true class leads by more than `margin`,
-    which shrinks with age.
+    `weight_limit` and `bias_limit`. It updates unless the true class leads by `margin`, which
+    widens while errors are unusually frequent.
     A full step adds `rate` / 256 of each level to a weight, and treats the bias as the weight of
-    a constant level, `bias_level`. An update takes a 64th of that step for each
+    a constant level, `bias_level`. An update takes a 256th of that step for each
     2**`share_shift` by which the lead falls short of the margin, as far as its pace allows.
+    First, the levels lose most of what they have along each of `directions`, in which all
+    examples vary most. A direction of length 128 would take it all.
     """
 
     gain: int
@@ -205,6 +213,7 @@ class Learning:
     pace: Pace = Pace()
     spares: Spares = Spares()
     share_shift: int = 1
+    directions: tuple[tuple[int, ...], ...] = ()
 
 
 @dataclass(frozen=True)

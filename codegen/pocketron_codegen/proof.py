@@ -5,12 +5,14 @@ Each bound holds for a sum taken in any order, so kernels are free to choose the
 
 from pocketron_codegen.errors import PocketronError
 from pocketron_codegen.program import (
+    ALWAYS,
     CONFIDENCE_STEPS,
     INTEGER_RANGES,
     LEVEL_MAX,
     LONGEST_HOP,
     MAX_CHANNELS,
     MAX_CLASSES,
+    MAX_DIRECTIONS,
     MAX_FEATURES,
     SLICES,
     TEXT_SLOTS,
@@ -61,6 +63,7 @@ def prove(program: Program) -> None:
     _within("the number of rows in the head", program.head.outputs, *[len(program.labels)] * 2)
     _prove_spares(program)
     _prove_head(program)
+    _prove_directions(program)
     _prove_confidence(program.confidence)
 
 
@@ -182,9 +185,19 @@ def _prove_head(program: Program) -> None:
     # At least 1, so that the shortfall of the lowest lead from the highest margin fits.
     _within("the share shift", learning.share_shift, 1, 30)
     _within("the bias level", learning.bias_level, 0, LEVEL_MAX)
-    _within("the learner's age", learning.pace.age, 0, 256)
-    _within("the recent error rate", learning.pace.recent_errors, 0, 2**14)
-    _within("the usual error rate", learning.pace.usual_errors, 0, 2**14)
+    _within("the recent error rate", learning.pace.recent_errors, 0, ALWAYS)
+    _within("the usual error rate", learning.pace.usual_errors, 0, ALWAYS)
+
+
+def _prove_directions(program: Program) -> None:
+    """A product with the levels is below 2**27, and a 64th of it times an entry below 2**28."""
+    directions, width = program.learning.directions, program.head.inputs
+    # Damping may widen a level to 127, and kernels for words and votes count on levels of 1.
+    is_wide = head_level_max(program.hidden, program.text) == LEVEL_MAX
+    _within("the number of directions", len(directions), 0, MAX_DIRECTIONS * is_wide)
+    for direction in directions:
+        _within("the length of a direction", len(direction), width, width)
+        _within("a direction's largest entry", max(map(abs, direction)), 0, LEVEL_MAX)
 
 
 def _prove_spares(program: Program) -> None:

@@ -9,6 +9,7 @@ import pytest
 from compilers import RELEASES, mpy_cross
 from devices import exported, run_micropython
 from fronts import text_program, window_program
+from learners import with_directions
 from pocketron.engines import reference
 from pocketron.engines.emulated_board.board import Board
 from pocketron.engines.emulated_board.kernels import Kernels
@@ -43,6 +44,8 @@ PROGRAMS = {
     "dark and odd": dark(51, 19),
     "dark counts": dark(50, 4, shared=False),
     "dark floats": dark(50, 6, input_type="float", shared=False),
+    "damped": with_directions(random_program(5, 35, 3), 3),
+    "damped to the limit": with_directions(random_program(7, 5, 3, [(9, "relu")]), 4),
     "long layers": random_program(11, 97, 9, [(60, "sign"), (49, "relu")], "float"),
 }
 

@@ -18,6 +18,7 @@ def render_learning(program: Program) -> str:
         "rate": learning.rate,
         "share_shift": learning.share_shift,
         "bias_level": learning.bias_level,
+        "directions": len(learning.directions),
         "examples_max": EXAMPLES_MAX,
         **{f"first_{field}": value for field, value in asdict(learning.pace).items()},
     }
@@ -32,6 +33,7 @@ def render_learning(program: Program) -> str:
         "c/learning.h.j2",
         constants=constants,
         fingerprint=state.fingerprint(program),
+        directions=learning.directions,
         spares=spares,
         text=text,
         firmware=lambda file: read_firmware(f"c/{file}").rstrip(),

@@ -50,6 +50,6 @@ def _buffers(program: Program, memory: Memory) -> dict[str, Any]:
     work[biases : biases + len(memory.start)] = array("i", memory.start)
     return {
         "_weights": array("H", [weight * gain + limit for row in rows for weight in row]),
-        "_levels": bytearray(memory.level_count) + memory.hidden_weights,
+        "_levels": bytearray(memory.level_count) + memory.after_levels,
         "_work": work,
     }

@@ -37,7 +37,7 @@ class Memory:
     head_weights: bytes
     start: tuple[int, ...]
     level_count: int
-    hidden_weights: bytes
+    after_levels: bytes
     work: bytes
 
 
@@ -49,12 +49,14 @@ def lay_out(program: Program) -> Memory:
     scales = biases + len(start)
     tables = _scale_table(stage)
 
-    level_count = sum(layer.inputs for layer in program.layers)
-    hidden, levels, hidden_weights = [], 0, b""
+    damped_inputs = head.inputs if learning.directions else 0
+    level_count = sum(layer.inputs for layer in program.layers) + damped_inputs
+    after_levels = bytes(entry + 128 for entry in chain(*learning.directions))
+    hidden, levels = [], 0
     for layer in program.hidden:
-        hidden.append(Place(layer, levels, level_count + len(hidden_weights), scales + len(tables)))
+        hidden.append(Place(layer, levels, level_count + len(after_levels), scales + len(tables)))
         levels += layer.inputs
-        hidden_weights += _offset_weights(layer)
+        after_levels += _offset_weights(layer)
         tables += layer.biases
 
     constants = {
@@ -66,6 +68,8 @@ def lay_out(program: Program) -> Memory:
         "_SCALE_STRIDE": 0 if stage.shared_scale else _scale_words(stage),
         "_HEAD_INPUTS": head.inputs,
         "_HEAD_LEVELS": levels,
+        "_DIRECTIONS": len(learning.directions),
+        "_DAMPED": levels + damped_inputs,
         "_WIDE_HEAD": head.weight_bytes - 1,
         "_GAIN": learning.gain,
         "_WEIGHT_LIMIT": learning.weight_limit,
@@ -86,10 +90,9 @@ def lay_out(program: Program) -> Memory:
         "_THRESHOLD": program.confidence.threshold,
         "_CLIPPED": clipped,
         "_BIASES": biases,
-        "_AGE": biases + head.outputs,
-        "_RECENT_ERRORS": biases + head.outputs + 1,
-        "_USUAL_ERRORS": biases + head.outputs + 2,
-        "_EXAMPLES": biases + head.outputs + 3,
+        "_RECENT_ERRORS": biases + head.outputs,
+        "_USUAL_ERRORS": biases + head.outputs + 1,
+        "_EXAMPLES": biases + head.outputs + 2,
         "_SCALES": scales,
         **_front_constants(program),
     }
@@ -100,7 +103,7 @@ def lay_out(program: Program) -> Memory:
         _offset_weights(head, *learning.spares.memories),
         start,
         level_count,
-        hidden_weights,
+        after_levels,
         work=bytes(4 * scales) + struct.pack(f"<{len(tables)}i", *tables),
     )
 

@@ -16,11 +16,10 @@ Halfwords = tuple[int, ...]
 
 
 def render_thumb(stage: InputStage, memory: Memory, dark: bool) -> str:
-    top_weight = 2 * memory.constants["_WEIGHT_LIMIT"]
     return render_template(
         "micropython/thumb.py.j2",
         forward=_forward(stage, memory, dark),
-        update=_link(["update"], _layer_names(memory.head) | {"top_weight": top_weight}),
+        update=_update(memory),
     )
 
 
@@ -38,6 +37,18 @@ def _forward(stage: InputStage, memory: Memory, dark: bool) -> Halfwords:
         code += _layer(place, source, names | _layer_names(place))
         source = "from_levels"
     return code + _link(["argmax"], names | _layer_names(memory.head))
+
+
+def _update(memory: Memory) -> Halfwords:
+    damped, source = memory.constants["_DAMPED"], memory.head.levels
+    names = _layer_names(memory.head)
+    names |= {"levels": damped, "top_weight": 2 * memory.constants["_WEIGHT_LIMIT"]}
+    code: Halfwords = ()
+    for number in range(1, 1 + memory.constants["_DIRECTIONS"]):
+        direction = damped + number * memory.head.layer.inputs
+        code += _link(["damp"], names | {"source": source, "direction": direction})
+        source = damped
+    return code + _link(["update"], names)
 
 
 def _stage_source(stage: InputStage, dark: bool) -> str:

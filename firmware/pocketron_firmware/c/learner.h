@@ -17,7 +17,6 @@ static inline void model_learner_init(model_learner_t *learner) {
         }
     }
 #endif
-    learner->age = MODEL_FIRST_AGE;
     learner->recent_errors = MODEL_FIRST_RECENT_ERRORS;
     learner->usual_errors = MODEL_FIRST_USUAL_ERRORS;
     learner->examples = 0;
@@ -41,37 +40,33 @@ static inline int model_learner_weight(const model_learner_t *learner, int k, in
     return learner->weights[MODEL_WEIGHT_INDEX(k, j)];
 }
 
-/* Growing older shrinks the step, unless errors have jumped: then the world has changed. */
-static inline void model_keep_pace(model_learner_t *learner, int mistake) {
+/* Returns how far errors are above the usual, which suggests that the world has changed. */
+MODEL_INLINE int model_keep_pace(model_learner_t *learner, int mistake) {
     int error = mistake ? 16384 : 0;
-    int recent = learner->recent_errors + ((error - learner->recent_errors) >> 4);
-    int usual = learner->usual_errors + ((error - learner->usual_errors) >> 7);
-    int oldest = (recent >> 1) > usual + 819 ? 32 : 256;
-    learner->age = (int16_t)(learner->age < oldest ? learner->age + 1 : oldest);
+    int recent = learner->recent_errors + ((error - learner->recent_errors) >> 5);
+    int usual = learner->usual_errors + ((error - learner->usual_errors) >> 8);
+    int surprise = recent - usual - usual;
     learner->recent_errors = (int16_t)recent;
     learner->usual_errors = (int16_t)usual;
+    return surprise < 0 ? 0 : surprise;
 }
 
-/* The rate of the update that this lead calls for, or -1 for none. Age shrinks margin and step. */
-MODEL_INLINE int model_rate(int age, int32_t lead) {
-    int32_t share, margin = MODEL_MARGIN;
-    int most = 64;
-    for (; age >= 16; age >>= 1) {
-        margin -= (margin >> 2) + (margin >> 4);
-        most >>= 1;
+/* The first best class but k. */
+MODEL_INLINE int model_rival(const int32_t *scores, int k) {
+#if MODEL_CLASSES == 2
+    (void)scores;
+    return k ^ 1;
+#else
+    int32_t highest = INT32_MIN;
+    int other, rival = 0;
+    for (other = 0; other < MODEL_CLASSES; other++) {
+        if (scores[other] > highest && other != k) {
+            highest = scores[other];
+            rival = other;
+        }
     }
-    if (lead > margin) {
-        return -1;
-    }
-    if (most <= 4 && (lead >> 1) < -margin) {
-        return (int)((int32_t)most * MODEL_RATE >> 8); /* probably an outlier or mislabelled */
-    }
-    share = (margin >> MODEL_SHARE_SHIFT) - (lead >> MODEL_SHARE_SHIFT) + 1;
-    return (int)((share < most ? share : most) * MODEL_RATE >> 6);
-}
-
-MODEL_INLINE int32_t model_clip(int32_t value, int32_t limit) {
-    return value > limit ? limit : value < -limit ? -limit : value;
+    return rival;
+#endif
 }
 
 MODEL_INLINE int32_t model_bias_step(int rate) {
@@ -80,41 +75,42 @@ MODEL_INLINE int32_t model_bias_step(int rate) {
 
 static inline int model_learner_learn(model_learner_t *learner, const model_input_t *x, int k) {
     model_levels_t levels;
-    int32_t scores[MODEL_CLASSES], lead, step;
-    int other, rate, rival = k == 0;
-    if (k < 0 || k >= MODEL_CLASSES) {
+    int32_t scores[MODEL_CLASSES], lead, shortfall, step;
+    int rival, surprise, shares, rate;
+    if (MODEL_RARELY((unsigned)k >= MODEL_CLASSES)) {
         return MODEL_BAD_CLASS;
     }
     model_head_levels(x, &levels);
     model_learner_sums(learner, &levels, scores);
-    for (other = 1; other < MODEL_CLASSES; other++) {
-        if (other != k && scores[other] > scores[rival]) {
-            rival = other;
-        }
-    }
-    if (learner->examples < MODEL_EXAMPLES_MAX) {
-        learner->examples++;
-    }
+    rival = model_rival(scores, k);
+    learner->examples += learner->examples < MODEL_EXAMPLES_MAX;
 #if MODEL_SPARES
     if (k >= MODEL_FIRST_SPARE) {
         return model_teach(learner, &levels, k, rival);
     }
 #endif
     lead = scores[k] - scores[rival];
-    model_keep_pace(learner, lead < (rival < k)); /* a tie: the lower wins */
-    rate = model_rate(learner->age, lead);
-    if (rate < 0) {
+    surprise = model_keep_pace(learner, lead < (rival < k)); /* a tie: the lower wins */
+    shortfall = (MODEL_MARGIN >> MODEL_SHARE_SHIFT) + (surprise >> 8) - (lead >> MODEL_SHARE_SHIFT);
+    if (shortfall <= 0) {
         return 0;
     }
-    model_update(learner->weights, &levels, k, rival, rate);
+    shares = 8 + (surprise >> 7);
+    if (MODEL_RARELY(lead >> 1 < -MODEL_MARGIN)) {
+        shares -= 6; /* so far behind, it may be an outlier or mislabelled */
+    }
+    rate = (int)((uint32_t)(uint8_t)(shortfall < shares ? shortfall : shares) * MODEL_RATE >> 8);
+
     step = model_bias_step(rate);
-    learner->biases[k] += step;
-    if (learner->biases[k] > MODEL_BIAS_LIMIT) {
+    if (MODEL_RARELY((learner->biases[k] += step) > MODEL_BIAS_LIMIT)) {
         learner->biases[k] = MODEL_BIAS_LIMIT;
     }
-    learner->biases[rival] -= step;
-    if (learner->biases[rival] < -MODEL_BIAS_LIMIT) {
+    if (MODEL_RARELY((learner->biases[rival] -= step) < -MODEL_BIAS_LIMIT)) {
         learner->biases[rival] = -MODEL_BIAS_LIMIT;
     }
+#if MODEL_DIRECTIONS
+    model_damp(&levels);
+#endif
+    model_update(learner->weights, &levels, k, rival, rate);
     return 1;
 }

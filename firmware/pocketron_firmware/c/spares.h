@@ -1,3 +1,7 @@
+MODEL_INLINE int32_t model_clip(int32_t value, int32_t limit) {
+    return value > limit ? limit : value < -limit ? -limit : value;
+}
+
 /* How far class k's score is above the other's. */
 static inline int32_t model_lead(const model_learner_t *learner, const model_levels_t *levels, int k,
                                  int other) {

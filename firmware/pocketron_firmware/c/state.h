@@ -80,7 +80,6 @@ static inline int model_carry_state(model_pass_t *pass, const model_learner_t *l
         for (k = 0; k < MODEL_CLASSES; k++) {
             MODEL_CARRY(biases[k], int32_t, 4);
         }
-        MODEL_CARRY(age, int16_t, 4);
         MODEL_CARRY(recent_errors, int16_t, 4);
         MODEL_CARRY(usual_errors, int16_t, 4);
         MODEL_CARRY(examples, int32_t, 4);

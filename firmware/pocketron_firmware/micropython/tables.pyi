@@ -7,7 +7,7 @@ The kernels work in three buffers:
   only unsigned values. The excess is the same for every class, so it cannot change the winner.
   From `_MEMORIES` on come the spare classes' memories, with the same excess.
 - `levels`, a bytearray of values plus 128: the levels of the input stage and of each hidden layer,
-  then the hidden layers' weights.
+  then any damped copy of the head's inputs and the directions to damp, then the hidden weights.
 - `work`, an array("i"): a layer's sums, then the slots named below.
 """
 
@@ -25,6 +25,10 @@ _SCALE_STRIDE: int  # 0 where all features share one scale
 
 _HEAD_INPUTS: int
 _HEAD_LEVELS: int  # where the head's inputs start in `levels`
+_DIRECTIONS: int  # how many
+_DAMPED: (
+    int  # where the levels that an update adds start. With no directions, it is `_HEAD_LEVELS`.
+)
 _WIDE_HEAD: int  # 1 if `_HEAD` has two bytes a weight
 
 _GAIN: int
@@ -54,7 +58,6 @@ _NO_SCORE: int  # the first sum, while there is no prediction to ask about
 # Slots of `work`.
 _CLIPPED: int
 _BIASES: int
-_AGE: int
 _RECENT_ERRORS: int
 _USUAL_ERRORS: int
 _EXAMPLES: int

@@ -7,6 +7,7 @@
 @ The exporter lays pieces end to end, each falling into the next, and fills in the lower-case names:
 @
 @     forward = enter, a layer..., argmax
+@     update  = damp..., update
 @     layer   = start, round, [leftovers, round], [relu | sign]
 @     round   = a source, [tally], sums, [more_sums], again
 @
@@ -525,6 +526,45 @@ piece \name
     ands r6, r7
 3:  strh r6, [r0, \column]
 .endm
+
+@ Copies the levels at `source` to `levels`, less most of what they have along a direction.
+piece damp
+    push {r0-r3}
+    load24 r0, source
+    adds r0, r1
+    load24 r2, direction
+    adds r2, r1
+    load24 r3, levels
+    adds r1, r3
+    load16 r7, inputs
+    movs r3, #32
+    subs r4, r7, #1
+1:  ldrb r5, [r0, r4]
+    ldrb r6, [r2, r4]
+    subs r5, #128
+    subs r6, #128
+    muls r5, r6
+    adds r3, r5
+    subs r4, #1
+    bpl 1b
+    asrs r3, #6
+    subs r7, #1
+2:  ldrb r6, [r2, r7]
+    subs r6, #128
+    muls r6, r3
+    adds r6, #128
+    asrs r6, #8
+    ldrb r5, [r0, r7]
+    subs r5, r6
+    bgt 3f
+    movs r5, #1
+3:  cmp r5, #255
+    ble 4f
+    movs r5, #255
+4:  strb r5, [r1, r7]
+    subs r7, #1
+    bpl 2b
+    pop {r0-r3}
 
 piece update
     lsrs r4, r2, #16

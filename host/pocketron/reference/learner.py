@@ -1,24 +1,21 @@
 """The learning rule of the device: a margin perceptron in saturating integers."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from pocketron.reference.forward import Integers, Levels
-from pocketron_codegen.program import Centre, Dense, Pace, Program
+from pocketron_codegen.program import ALWAYS, LEVEL_MAX, Centre, Dense, Pace, Program
 from pocketron_codegen.proof import EXAMPLES_MAX
 
-SHARES = 64
+SHARES = 256
 """The parts into which a full step is cut."""
+DIRECTION_LENGTH = 128
 
-_ALWAYS = 1 << 14
-"""An error rate of 100%."""
-_SURPRISE = 819
-"""An error rate of 5%."""
-_YOUTH = 16
-"""The age at which the step first halves. It halves again each time that the age doubles."""
-_SETTLED = 8 * _YOUTH
+_CALM_SHARES = 8
+_OUTLIER_SHARES = 2
 _SWEEPS = 4
 _LESSONS_MAX = 8
 
@@ -49,18 +46,10 @@ class Learner:
         if true_class >= self.program.first_spare:
             return scores, self._teach(levels, true_class, rival)
         self.pace = _next_pace(self.pace, mistake=scores.argmax() != true_class)
-        rule, lead = self._rule, int(scores[true_class] - scores[rival])
-        margin, halvings = rule.margin, (self.pace.age // _YOUTH).bit_length()
-        for _ in range(halvings):
-            margin -= (margin >> 2) + (margin >> 4)
-        if lead > margin:
+        rate = self._rate(int(scores[true_class] - scores[rival]))
+        if rate is None:
             return scores, False
-        shortfall = (margin >> rule.share_shift) - (lead >> rule.share_shift) + 1
-        most = SHARES >> halvings
-        if self.pace.age >= _SETTLED and lead < -2 * margin:  # probably an outlier or mislabelled
-            rate = most * rule.rate // (4 * SHARES)
-        else:
-            rate = min(shortfall, most) * rule.rate // SHARES
+        levels = damped(levels, self._rule.directions)
         self._move(true_class, levels, rate, 1)
         self._move(rival, levels, rate, -1)
         return scores, True
@@ -71,6 +60,17 @@ class Learner:
         spares = replace(self._rule.spares, memories=tuple(map(tuple, self.memories.tolist())))
         learning = replace(self._rule, gain=1, pace=self.pace, spares=spares)
         return replace(self.program, head=head, learning=learning)
+
+    def _rate(self, lead: int) -> int | None:
+        """The rate of the update that this lead calls for, if any."""
+        rule = self._rule
+        surprise = max(self.pace.recent_errors - 2 * self.pace.usual_errors, 0)
+        shortfall = (rule.margin >> rule.share_shift) + (surprise >> 8) - (lead >> rule.share_shift)
+        if shortfall <= 0:
+            return None
+        is_outlier = lead >> 1 < -rule.margin  # or mislabelled
+        most = (_OUTLIER_SHARES if is_outlier else _CALM_SHARES) + (surprise >> 7)
+        return min(shortfall, most) * rule.rate // SHARES
 
     def _move(self, row: int, levels: ArrayLike, rate: int, sign: int) -> None:
         rule = self._rule
@@ -115,10 +115,16 @@ class Learner:
         return True
 
 
+def damped(levels: Levels, directions: Sequence[Sequence[int]]) -> Levels:
+    """One example's levels or many, less most of what they have along each direction."""
+    for direction in np.array(directions, np.int64):
+        along = (levels @ direction + 32) >> 6
+        rest = levels - ((np.multiply.outer(along, direction) + 128) >> 8)
+        levels = rest.clip(-LEVEL_MAX, LEVEL_MAX).astype(np.int8)
+    return levels
+
+
 def _next_pace(pace: Pace, mistake: bool) -> Pace:
-    """Grow older, which shrinks the step, unless errors have jumped: then the world has changed."""
-    error = _ALWAYS if mistake else 0
-    recent = pace.recent_errors + ((error - pace.recent_errors) >> 4)
-    usual = pace.usual_errors + ((error - pace.usual_errors) >> 7)
-    surprised = recent >> 1 > usual + _SURPRISE
-    return Pace(min(pace.age + 1, 2 * _YOUTH if surprised else 2 * _SETTLED), recent, usual)
+    error = ALWAYS if mistake else 0
+    recent, usual = pace.recent_errors, pace.usual_errors
+    return Pace(recent + ((error - recent) >> 5), usual + ((error - usual) >> 8))

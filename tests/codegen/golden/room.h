@@ -61,11 +61,11 @@ static inline const char *room_label(int k);
 
 /* All that a learner knows. You own it: the header has no variables. */
 typedef struct {
-    int32_t biases[ROOM_CLASSES];
-    int16_t weights[ROOM_LEARNER_WEIGHTS];
-    int16_t age, recent_errors, usual_errors;
     int32_t examples;  /* how many it has been shown */
     uint32_t sequence; /* of the state that it last loaded or saved */
+    int16_t recent_errors, usual_errors;
+    int32_t biases[ROOM_CLASSES];
+    int16_t weights[ROOM_LEARNER_WEIGHTS];
 } room_learner_t;
 
 /* Starts a learner from the exported model, or takes it back there. */
@@ -403,9 +403,9 @@ static inline int room_answer(const int32_t *scores) {
 #define ROOM_RATE 128
 #define ROOM_SHARE_SHIFT 1
 #define ROOM_BIAS_LEVEL 40
+#define ROOM_DIRECTIONS 0
 #define ROOM_EXAMPLES_MAX 1073741822
-#define ROOM_FIRST_AGE 0
-#define ROOM_FIRST_RECENT_ERRORS 0
+#define ROOM_FIRST_RECENT_ERRORS 6144
 #define ROOM_FIRST_USUAL_ERRORS 0
 #define ROOM_FINGERPRINT 0xDA71CA5Aul
 
@@ -428,7 +428,6 @@ static inline void room_learner_init(room_learner_t *learner) {
         }
     }
 #endif
-    learner->age = ROOM_FIRST_AGE;
     learner->recent_errors = ROOM_FIRST_RECENT_ERRORS;
     learner->usual_errors = ROOM_FIRST_USUAL_ERRORS;
     learner->examples = 0;
@@ -452,37 +451,33 @@ static inline int room_learner_weight(const room_learner_t *learner, int k, int 
     return learner->weights[ROOM_WEIGHT_INDEX(k, j)];
 }
 
-/* Growing older shrinks the step, unless errors have jumped: then the world has changed. */
-static inline void room_keep_pace(room_learner_t *learner, int mistake) {
+/* Returns how far errors are above the usual, which suggests that the world has changed. */
+ROOM_INLINE int room_keep_pace(room_learner_t *learner, int mistake) {
     int error = mistake ? 16384 : 0;
-    int recent = learner->recent_errors + ((error - learner->recent_errors) >> 4);
-    int usual = learner->usual_errors + ((error - learner->usual_errors) >> 7);
-    int oldest = (recent >> 1) > usual + 819 ? 32 : 256;
-    learner->age = (int16_t)(learner->age < oldest ? learner->age + 1 : oldest);
+    int recent = learner->recent_errors + ((error - learner->recent_errors) >> 5);
+    int usual = learner->usual_errors + ((error - learner->usual_errors) >> 8);
+    int surprise = recent - usual - usual;
     learner->recent_errors = (int16_t)recent;
     learner->usual_errors = (int16_t)usual;
+    return surprise < 0 ? 0 : surprise;
 }
 
-/* The rate of the update that this lead calls for, or -1 for none. Age shrinks margin and step. */
-ROOM_INLINE int room_rate(int age, int32_t lead) {
-    int32_t share, margin = ROOM_MARGIN;
-    int most = 64;
-    for (; age >= 16; age >>= 1) {
-        margin -= (margin >> 2) + (margin >> 4);
-        most >>= 1;
+/* The first best class but k. */
+ROOM_INLINE int room_rival(const int32_t *scores, int k) {
+#if ROOM_CLASSES == 2
+    (void)scores;
+    return k ^ 1;
+#else
+    int32_t highest = INT32_MIN;
+    int other, rival = 0;
+    for (other = 0; other < ROOM_CLASSES; other++) {
+        if (scores[other] > highest && other != k) {
+            highest = scores[other];
+            rival = other;
+        }
     }
-    if (lead > margin) {
-        return -1;
-    }
-    if (most <= 4 && (lead >> 1) < -margin) {
-        return (int)((int32_t)most * ROOM_RATE >> 8); /* probably an outlier or mislabelled */
-    }
-    share = (margin >> ROOM_SHARE_SHIFT) - (lead >> ROOM_SHARE_SHIFT) + 1;
-    return (int)((share < most ? share : most) * ROOM_RATE >> 6);
-}
-
-ROOM_INLINE int32_t room_clip(int32_t value, int32_t limit) {
-    return value > limit ? limit : value < -limit ? -limit : value;
+    return rival;
+#endif
 }
 
 ROOM_INLINE int32_t room_bias_step(int rate) {
@@ -491,42 +486,43 @@ ROOM_INLINE int32_t room_bias_step(int rate) {
 
 static inline int room_learner_learn(room_learner_t *learner, const room_input_t *x, int k) {
     room_levels_t levels;
-    int32_t scores[ROOM_CLASSES], lead, step;
-    int other, rate, rival = k == 0;
-    if (k < 0 || k >= ROOM_CLASSES) {
+    int32_t scores[ROOM_CLASSES], lead, shortfall, step;
+    int rival, surprise, shares, rate;
+    if (ROOM_RARELY((unsigned)k >= ROOM_CLASSES)) {
         return ROOM_BAD_CLASS;
     }
     room_head_levels(x, &levels);
     room_learner_sums(learner, &levels, scores);
-    for (other = 1; other < ROOM_CLASSES; other++) {
-        if (other != k && scores[other] > scores[rival]) {
-            rival = other;
-        }
-    }
-    if (learner->examples < ROOM_EXAMPLES_MAX) {
-        learner->examples++;
-    }
+    rival = room_rival(scores, k);
+    learner->examples += learner->examples < ROOM_EXAMPLES_MAX;
 #if ROOM_SPARES
     if (k >= ROOM_FIRST_SPARE) {
         return room_teach(learner, &levels, k, rival);
     }
 #endif
     lead = scores[k] - scores[rival];
-    room_keep_pace(learner, lead < (rival < k)); /* a tie: the lower wins */
-    rate = room_rate(learner->age, lead);
-    if (rate < 0) {
+    surprise = room_keep_pace(learner, lead < (rival < k)); /* a tie: the lower wins */
+    shortfall = (ROOM_MARGIN >> ROOM_SHARE_SHIFT) + (surprise >> 8) - (lead >> ROOM_SHARE_SHIFT);
+    if (shortfall <= 0) {
         return 0;
     }
-    room_update(learner->weights, &levels, k, rival, rate);
+    shares = 8 + (surprise >> 7);
+    if (ROOM_RARELY(lead >> 1 < -ROOM_MARGIN)) {
+        shares -= 6; /* so far behind, it may be an outlier or mislabelled */
+    }
+    rate = (int)((uint32_t)(uint8_t)(shortfall < shares ? shortfall : shares) * ROOM_RATE >> 8);
+
     step = room_bias_step(rate);
-    learner->biases[k] += step;
-    if (learner->biases[k] > ROOM_BIAS_LIMIT) {
+    if (ROOM_RARELY((learner->biases[k] += step) > ROOM_BIAS_LIMIT)) {
         learner->biases[k] = ROOM_BIAS_LIMIT;
     }
-    learner->biases[rival] -= step;
-    if (learner->biases[rival] < -ROOM_BIAS_LIMIT) {
+    if (ROOM_RARELY((learner->biases[rival] -= step) < -ROOM_BIAS_LIMIT)) {
         learner->biases[rival] = -ROOM_BIAS_LIMIT;
     }
+#if ROOM_DIRECTIONS
+    room_damp(&levels);
+#endif
+    room_update(learner->weights, &levels, k, rival, rate);
     return 1;
 }
 
@@ -614,7 +610,6 @@ static inline int room_carry_state(room_pass_t *pass, const room_learner_t *lear
         for (k = 0; k < ROOM_CLASSES; k++) {
             ROOM_CARRY(biases[k], int32_t, 4);
         }
-        ROOM_CARRY(age, int16_t, 4);
         ROOM_CARRY(recent_errors, int16_t, 4);
         ROOM_CARRY(usual_errors, int16_t, 4);
         ROOM_CARRY(examples, int32_t, 4);

@@ -43,21 +43,20 @@ _NO_SCORE = const(-1073741823)
 _THRESHOLD = const(0)
 _CLIPPED = const(3)
 _BIASES = const(4)
-_AGE = const(7)
-_RECENT_ERRORS = const(8)
-_USUAL_ERRORS = const(9)
-_EXAMPLES = const(10)
+_RECENT_ERRORS = const(7)
+_USUAL_ERRORS = const(8)
+_EXAMPLES = const(9)
 
 _NAME = "room"
 _HEAD = (
     b'\xb2D\x8alb\xda'
 )
 _PERCENTS = b''
-_START = (400, 0, -800, 0, 0, 0, 0)
+_START = (400, 0, -800, 6144, 0, 0)
 _weights = array("H", range(6))
 _levels = bytearray(b"\x80" * 2)
 _work = array("i", (
-    b'\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xfe\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x7f\x00\x00\x00\x00\x02\x00\x00'
+    b'\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\x00\xfe\x00\x00\x00\x00\x01\x00\x00\x00\x00\x00\x00\x7f\x00\x00\x00\x00\x02\x00\x00'
 ))
 
 
@@ -89,8 +88,7 @@ def learn(x: "Any", k: "int | str") -> bool:
     _work[_EXAMPLES] = min(_work[_EXAMPLES] + 1, _EXAMPLES_MAX)
     if k >= _FIRST_SPARE:
         return _teach(k, rival)
-    _keep_pace(x != k)
-    rate = _rate(_work[k] - _work[rival], _work[_AGE])
+    rate = _rate(_work[k] - _work[rival], _keep_pace(x != k))
     if rate < 0:
         return False
     _update(_weights, _levels, k, rival, rate)
@@ -199,28 +197,21 @@ def _rival(k: int) -> int:
     return rival
 
 
-def _keep_pace(mistake: bool) -> None:
-    # Growing older shrinks the step, unless errors have jumped: then the world has changed.
+def _keep_pace(mistake: bool) -> int:
+    # Returns how far errors are above the usual, which suggests that the world has changed.
     error = 16384 if mistake else 0
-    _work[_RECENT_ERRORS] += (error - _work[_RECENT_ERRORS]) >> 4
-    _work[_USUAL_ERRORS] += (error - _work[_USUAL_ERRORS]) >> 7
-    surprised = _work[_RECENT_ERRORS] >> 1 > _work[_USUAL_ERRORS] + 819
-    _work[_AGE] = min(_work[_AGE] + 1, 32 if surprised else 256)
+    _work[_RECENT_ERRORS] += (error - _work[_RECENT_ERRORS]) >> 5
+    _work[_USUAL_ERRORS] += (error - _work[_USUAL_ERRORS]) >> 8
+    return max(_work[_RECENT_ERRORS] - 2 * _work[_USUAL_ERRORS], 0)
 
 
-def _rate(lead: int, age: int) -> int:
+def _rate(lead: int, surprise: int) -> int:
     # The rate of the update that this lead calls for, or -1 for none.
-    margin = _MARGIN
-    most = 64
-    while age >= 16:
-        margin -= (margin >> 2) + (margin >> 4)
-        most >>= 1
-        age >>= 1
-    if lead > margin:
+    shortfall = (_MARGIN >> _SHARE_SHIFT) + (surprise >> 8) - (lead >> _SHARE_SHIFT)
+    if shortfall <= 0:
         return -1
-    if most <= 4 and lead >> 1 < -margin:  # probably an outlier or mislabelled
-        return most * _RATE >> 8
-    return min((margin >> _SHARE_SHIFT) - (lead >> _SHARE_SHIFT) + 1, most) * _RATE >> 6
+    most = 2 if lead >> 1 < -_MARGIN else 8  # so far behind, it may be an outlier or mislabelled
+    return min(shortfall, most + (surprise >> 7)) * _RATE >> 8
 
 
 load_status = None

@@ -9,10 +9,12 @@ _BASE = const(-127)
 _SCALE_STRIDE = const(3)
 _HEAD_INPUTS = const(2)
 _HEAD_LEVELS = const(0)
+_DIRECTIONS = const(0)
+_DAMPED = const(0)
 _WEIGHT_LIMIT = const(1000)
 _CLIPPED = const(3)
 _BIASES = const(4)
-_SCALES = const(11)
+_SCALES = const(10)
 
 
 _HIDDEN = ()
@@ -28,12 +30,30 @@ def forward(weights: array, x: array, levels: bytearray, work: array) -> int:
 
 
 def update(weights: array, levels: bytearray, k: int, rival: int, rate: int) -> None:
-    j = _HEAD_LEVELS
-    while j < _HEAD_LEVELS + _HEAD_INPUTS:
+    if _DIRECTIONS:
+        _damp(levels)
+    j = _DAMPED
+    while j < _DAMPED + _HEAD_INPUTS:
         _move(((levels[j] - 128) * rate + 128) >> 8, weights, k, rival)
         k += _CLASSES
         rival += _CLASSES
         j += 1
+
+
+def _damp(levels: bytearray) -> None:
+    for j in range(_HEAD_INPUTS):
+        levels[_DAMPED + j] = levels[_HEAD_LEVELS + j]
+    for j in range(_DIRECTIONS):
+        _damp_along(levels, (j + 1) * _HEAD_INPUTS)
+
+
+def _damp_along(levels: bytearray, offset: int) -> None:
+    along = 32
+    for j in range(_DAMPED, _DAMPED + _HEAD_INPUTS):
+        along += (levels[j] - 128) * (levels[j + offset] - 128)
+    for j in range(_DAMPED, _DAMPED + _HEAD_INPUTS):
+        rest = levels[j] - (((levels[j + offset] - 128) * (along >> 6) + 128) >> 8)
+        levels[j] = max(1, min(rest, 255))
 
 
 def _move(step: int, weights: array, up: int, down: int) -> None:

@@ -4,9 +4,9 @@ from array import array
 from micropython import const
 
 _WEIGHT_LIMIT = const(1000)
-_PADDING = const(4)
+_PADDING = const(8)
 _BIASES = const(4)
-_SCALES = const(11)
+_SCALES = const(10)
 _FINGERPRINT = b'Z\xcaq\xda'
 
 try:

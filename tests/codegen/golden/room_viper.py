@@ -7,9 +7,11 @@ _SHIFT = const(8)
 _SCALE_STRIDE = const(3)
 _HEAD_INPUTS = const(2)
 _HEAD_LEVELS = const(0)
+_DIRECTIONS = const(0)
+_DAMPED = const(0)
 _WEIGHT_LIMIT = const(1000)
 _CLIPPED = const(3)
-_SCALES = const(11)
+_SCALES = const(10)
 
 
 @micropython.viper
@@ -75,6 +77,19 @@ def update(up: ptr16, level: ptr8, k: int, rival: int, rate: int):
     up = ptr16(int(up) + 2 * k)
     to_rival = 2 * (rival - k)
     level = ptr8(int(level) + _HEAD_LEVELS)
+    if _DIRECTIONS:
+        damped = int(level) + (_DAMPED - _HEAD_LEVELS)
+        for n in range(_DIRECTIONS):
+            direction = damped + (n + 1) * _HEAD_INPUTS
+            along = 32
+            for k in range(_HEAD_INPUTS):  # for its register
+                along += (ptr8(int(level) + k)[0] - 128) * (ptr8(direction + k)[0] - 128)
+            along >>= 6
+            for k in range(_HEAD_INPUTS):
+                rest = ((ptr8(direction + k)[0] - 128) * along + 128) >> 8
+                rest = ptr8(int(level) + k)[0] - rest
+                ptr8(damped + k)[0] = 1 if rest < 1 else 255 if rest > 255 else rest
+            level = ptr8(damped)
     end = int(level) + _HEAD_INPUTS
     while int(level) - end:
         if level[0] - 128:
