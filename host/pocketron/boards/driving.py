@@ -28,6 +28,8 @@ _HELPERS = (
     f"def T(p,x):\n t=time.ticks_us();k={TIMED_CALLS}\n while k:p(x);k-=1\n"
     " return time.ticks_diff(time.ticks_us(),t)",
 )
+_MOST_WORDS = 250
+"""In one call of P. MicroPython miscompiles a call with over 255 arguments."""
 
 
 @dataclass(frozen=True)
@@ -117,7 +119,7 @@ def _fill(board: Board, requests: Iterator[int], count: int) -> None:
     """Copy words into the buffer `s`, bit for bit: they may be floats or text."""
     words, at = list(islice(requests, count)), 0
     while at < count:
-        size = min(count - at, board.width // 4)
+        size = min(count - at, board.width // 4, _MOST_WORDS)
         while len(code := _packing(words[at : at + size], at)) > board.width:
             size -= 1
         board.run(code)

@@ -165,6 +165,11 @@ def test_a_model_that_cannot_fit_is_refused_with_the_figures(storage):
     assert not contents(storage)
 
 
+def test_more_short_readings_than_a_call_can_take_reach_the_board(unix):
+    flash(random_program(0, 300, 2, input_type="uint8", shared=True), unix)
+    assert run(unix, "import room; print(len(room.new_input()))") == "300"
+
+
 def test_an_export_installs_with_mip(unix, tmp_path):
     Model(ROOM).export("micropython", tmp_path / "out", "room")
     install = "connect", unix, "mip", "install", tmp_path / "out" / "package.json"
