@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pocketron.data.examples import Examples
-from pocketron.reference.forward import input_levels
+from pocketron.reference.forward import input_levels, scale_columns
+from pocketron.remembering import remembered
 from pocketron_codegen.errors import PocketronError
 from pocketron_codegen.program import INTEGER_RANGES, InputStage, Program
 
@@ -38,9 +39,11 @@ def check_input_type(program: Program, examples: Examples) -> None:
 def range_notes(program: Program, values: NDArray[np.float64]) -> list[str]:
     """Say which columns are mostly clipped, or far smaller than they were in training."""
     values = values[:: max(1, len(values) // _SAMPLE)]
-    low, high = np.array([(reading.minimum, reading.maximum) for reading in program.readings]).T
+    low, high = _training_ranges(program)
     # Outliers of the training data are clipped too, by design, and are no news.
-    clipped = input_levels(program.reading_stage, values)[1] & ((values < low) | (values > high))
+    clipped = (values < low) | (values > high)
+    rows = clipped.any(axis=1)
+    clipped[rows] &= input_levels(program.reading_stage, values[rows])[1]
     shares = clipped.mean(axis=0)
     many = shares >= _MANY
     # In an image, each pixel may be dark too often to reach that share alone.
@@ -61,11 +64,16 @@ def range_notes(program: Program, values: NDArray[np.float64]) -> list[str]:
     if many.any():
         notes.append(f"{clipped.mean():.0%} of the inputs were clipped: {describe(many)}")
     # In a larger unit, whole numbers would have become fractions, which are refused.
-    if program.reading_stage.input_type == "float":
+    if program.reading_stage.input_type == "float" and len(values) >= _FEWEST_VALUES:
         shrunk = ~many & _shrunk(program.reading_stage, values, np.maximum(-low, high))
         if shrunk.any():
             notes.append(f"some inputs are far smaller than in training: {describe(shrunk)}")
     return notes
+
+
+@remembered
+def _training_ranges(program: Program) -> NDArray[np.float64]:
+    return np.array([(reading.minimum, reading.maximum) for reading in program.readings]).T.copy()
 
 
 def _shrunk(
@@ -73,9 +81,10 @@ def _shrunk(
 ) -> NDArray[np.bool_]:
     """Which columns are far smaller than the `largest` of training."""
     # That may have been a glitch, which the stage's range leaves out.
-    ends = [np.ldexp([s.low, s.low + s.span], -s.exponent) for s in stage.scales]
-    reach = np.minimum(largest, np.abs(ends).max(axis=1))
+    low, span, _, unit = scale_columns(stage)
+    reach = np.minimum(largest, np.maximum(-low, low + span) / unit)
     # A column that rests near zero is no news: it has few distinct values.
-    moving = np.array([len(np.unique(column)) >= _FEWEST_VALUES for column in values[:100].T])
-    shrunk: NDArray[np.bool_] = moving & (np.abs(values).max(axis=0) * _SHRUNK < reach)
+    distinct = 1 + np.count_nonzero(np.diff(np.sort(values[:100], axis=0), axis=0), axis=0)
+    small = np.abs(values).max(axis=0) * _SHRUNK < reach
+    shrunk: NDArray[np.bool_] = small & (distinct >= _FEWEST_VALUES)
     return shrunk

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pocketron.remembering import remembered
 from pocketron_codegen.program import INTEGER_RANGES, LEVEL_MAX, Dense, InputStage, Program
 
 Integers = NDArray[np.int64]
@@ -30,26 +31,35 @@ def input_levels(stage: InputStage, values: NDArray[Any]) -> tuple[Levels, NDArr
 def scale_readings(
     stage: InputStage, values: NDArray[Any], shift: int, base: int, kind: type[np.integer[Any]]
 ) -> tuple[NDArray[Any], NDArray[np.bool_]]:
-    # float64 holds every integer below exactly, and a power of two scales it without rounding.
-    low, span, multiplier, exponent = np.array(
-        [(s.low, s.span, s.multiplier, s.exponent) for s in stage.scales], np.float64
-    ).T
-    unit = 2.0**exponent
+    low, span, multiplier, unit = scale_columns(stage)
     levels = np.empty(values.shape, kind)
     clipped = np.empty(values.shape, np.bool_)
     for rows in _blocks(values):
         with np.errstate(invalid="ignore"):
-            offset = np.trunc(device_readings(stage, values[rows]) * unit) - low
-        inside = np.maximum(np.fmin(offset, span), 0)  # fmin sends NaN to the top of the range
-        clipped[rows] = inside != offset
-        levels[rows] = ((inside * multiplier).astype(np.int32) >> shift) + base
+            offset = device_readings(stage, values[rows]) * unit
+        np.trunc(offset, out=offset)
+        offset -= low
+        inside = np.fmin(offset, span)  # which sends NaN to the top of the range
+        np.maximum(inside, 0, out=inside)
+        np.not_equal(inside, offset, out=clipped[rows])
+        inside *= multiplier
+        levels[rows] = (inside.astype(np.int32) >> shift) + base
     return levels, clipped
+
+
+@remembered
+def scale_columns(stage: InputStage) -> NDArray[np.float64]:
+    """Each feature's low, span, multiplier and 2**exponent.
+
+    float64 holds every integer of the stage exactly, and a power of two scales it without rounding.
+    """
+    scales = [(s.low, s.span, s.multiplier, 2.0**s.exponent) for s in stage.scales]
+    return np.array(scales, np.float64).T.copy()
 
 
 def sums(layer: Dense, levels: Levels) -> Integers:
     """Each output's bias plus its weighted levels."""
-    # BLAS is far faster than integer products, and exact here: the sums are far below 2**53.
-    weights = np.array(layer.weights, np.float64).T
+    weights = _float_weights(layer)
     totals = np.empty((len(levels), layer.outputs), np.int64)
     for rows in _blocks(levels):
         totals[rows] = levels[rows].astype(np.float64) @ weights
@@ -71,6 +81,12 @@ def head_levels(program: Program, levels: Levels) -> Levels:
 def scores(program: Program, levels: Levels) -> Integers:
     """Each class's score, from the input stage's levels. The first of the highest wins."""
     return sums(program.head, head_levels(program, levels)) * program.learning.gain
+
+
+@remembered
+def _float_weights(layer: Dense) -> NDArray[np.float64]:
+    """BLAS is far faster than integer products, and exact here: the sums are far below 2**53."""
+    return np.array(layer.weights, np.float64).T
 
 
 def _blocks(values: NDArray[Any]) -> list[slice]:

@@ -1,5 +1,6 @@
 """From a stream of readings to the features of its windows."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +14,7 @@ from pocketron_codegen.program import SLICES, WIDEST_STRIDE, WINDOW_LENGTHS, Mea
 Words = NDArray[np.int32]
 
 _BLOCK = 1 << 17
-"""Samples of a channel handled at a time."""
+"""Readings handled at a time."""
 
 
 @dataclass(frozen=True)
@@ -45,52 +46,61 @@ def features(window: Window, values: NDArray[Any], spans: Spans) -> NDArray[np.i
     """A row of the window's measures for each span of `values`."""
     channels = np.ascontiguousarray(samples_of(window, values)[0].T)
     result = np.empty((len(spans.starts), len(window.measures)), np.int16)
-    for chosen, rows in _alike(window.length, spans):
-        samples = channels.take(rows, axis=1).astype(np.int32)
-        deviations = samples - samples.sum(axis=1, keepdims=True, dtype=np.int32) // len(rows)
-        for j, measure in enumerate(window.measures):
-            result[chosen, j] = _measure(measure, samples[measure.channel], deviations)
+    alike = defaultdict(list)
+    for j, measure in enumerate(window.measures):
+        alike[measure.kind, measure.option if measure.kind == "slice" else 0].append(j)
+    for chosen, rows in _batches(window, spans):
+        samples = channels.take(rows, axis=1).transpose(1, 0, 2).astype(np.int32, order="C")
+        deviations = samples - samples.sum(axis=0, dtype=np.int32) // len(rows)
+        for columns in alike.values():
+            measures = [window.measures[j] for j in columns]
+            result[chosen[:, None], columns] = _measure(measures, samples, deviations).T
     return result
 
 
-def _alike(length: int, spans: Spans) -> Iterator[tuple[Integers, Integers]]:
+def _batches(window: Window, spans: Spans) -> Iterator[tuple[Integers, Integers]]:
     """Batches of spans that keep equally many samples, and a column of those rows for each."""
+    length, block = window.length, _BLOCK // len(window.stage.scales)
     sizes = np.minimum(spans.ends - spans.starts, length * WIDEST_STRIDE)
     strides = 2 ** np.frexp((sizes - 1) // length)[1].astype(np.int64)
     counts = -(-sizes // strides)
     for count in np.unique(counts):
         same = np.flatnonzero(counts == count)
-        for chosen in np.array_split(same, -(-len(same) * count // _BLOCK)):
+        for chosen in np.array_split(same, -(-len(same) * count // block)):
             yield chosen, spans.starts[chosen] + np.arange(count)[:, None] * strides[chosen]
 
 
-def _measure(measure: Measure, samples: Words, deviations: Words) -> Any:
-    """`samples` has a column for each window. `deviations` has such an array for each channel."""
-    count, own = len(samples), deviations[measure.channel]
-    match measure.kind:
+def _measure(measures: list[Measure], samples: Words, deviations: Words) -> Any:
+    """A row for each of several measures of one kind, and a column for each window.
+
+    `samples` and `deviations` are indexed by time, channel and window. Slices share one option.
+    """
+    kind, count = measures[0].kind, len(samples)
+    channels, options = np.array([(each.channel, each.option) for each in measures], np.int32).T
+    centred = kind in ("spread", "log_spread", "crossings", "agreement")
+    own = (deviations if centred else samples).take(channels, axis=1)
+    match kind:
         case "mean":
-            return _average(samples)
+            return _average(own)
         case "minimum":
-            return samples.min(axis=0)
+            return own.min(axis=0)
         case "maximum":
-            return samples.max(axis=0)
+            return own.max(axis=0)
         case "spread":
             return _average(np.abs(own))
         case "log_spread":
             return _loudness(own, count)
         case "roughness":
-            return _loudness(np.diff(samples, axis=0), count)
+            return _loudness(np.diff(own, axis=0), count)
         case "crossings":
             return 256 * np.diff(own > 0, axis=0).sum(axis=0) // count
         case "agreement":
-            return 256 * ((own > 0) == (deviations[measure.option] > 0)).sum(axis=0) // count
+            return 256 * ((own > 0) == (deviations[:, options] > 0)).sum(axis=0) // count
         case "slice":
-            start, end = (
-                count * number // SLICES for number in (measure.option, measure.option + 1)
-            )
-            return _average(samples[start:end]) - _average(samples)
+            start, end = count * (options[0] + np.arange(2)) // SLICES
+            return _average(own[start:end]) - _average(own)
         case "band":
-            return _loudness(_ring(samples, measure.option), count)
+            return _loudness(_ring(own, options[:, None]), count)
 
 
 def _average(values: Words) -> Any:
@@ -108,7 +118,7 @@ def _log(values: Integers) -> Any:
     return 32 * bits + ((values << 6) >> bits)
 
 
-def _ring(samples: Words, tuning: int) -> Words:
+def _ring(samples: Words, tuning: Words) -> Words:
     """How a resonator answers the samples. It passes the band around acos(tuning / 443)."""
     answers = np.zeros_like(samples)
     for t in range(2, len(samples)):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pocketron.data.examples import Examples
 from pocketron.engines.feeds import Rows, rows_of
-from pocketron.reference.forward import device_readings
+from pocketron.reference.forward import device_readings, scale_columns
 from pocketron_codegen.program import INTEGER_RANGES, WINDOW_LENGTHS, InputStage, Program, Window
 
 MIXED = 150
@@ -63,8 +63,8 @@ def extreme_readings(program: Program, mixed: int, random: np.random.Generator) 
 def _readings(
     stage: InputStage, rising: NDArray[np.bool_], mixed: int, random: np.random.Generator
 ) -> NDArray[Any]:
-    low, span, exponent = np.array([(s.low, s.span, s.exponent) for s in stage.scales], float).T
-    unit = 2.0**-exponent
+    low, span, _, scale = scale_columns(stage)
+    unit = 1 / scale
     ends = [(end + past) * unit for end in (low, low + span) for past in (-1, 0, 1)]
     odd = _ODD_FLOATS if stage.input_type == "float" else _ODD_INTEGERS
     extremes = np.array(ends + [np.full(len(low), value) for value in odd])
