@@ -36,13 +36,15 @@ class Rows:
         return Rows(np.concatenate([self.values, other.values]), self.feeds + other.feeds)
 
 
-def rows_of(program: Program, examples: Examples) -> Rows:
+def rows_of(program: Program, examples: Examples, step: int = 1) -> Rows:
+    """One in `step` of the rows, windows or texts."""
     if examples.texts is not None:
-        return _text_rows(program, examples.texts)
+        return _text_rows(program, examples.texts[::step])
     if window := program.window:
         spans = window_spans(window.length, window.hop, examples)
-        return _window_rows(window, examples.values, spans)
-    return Rows(forward.device_readings(program.stage, examples.values))
+        taken = windows.Spans(spans.starts[::step], spans.ends[::step])
+        return _window_rows(window, examples.values, taken)
+    return Rows(forward.device_readings(program.stage, examples.values[::step]))
 
 
 def _text_rows(program: Program, texts: tuple[str, ...]) -> Rows:

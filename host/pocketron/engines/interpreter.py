@@ -6,17 +6,24 @@ import sys
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from threading import Lock
 
 from pocketron.engines.tools import EngineFailed, EngineUnavailable, run_tool
 
 OVERRIDE = "POCKETRON_MICROPYTHON"
 _OLDEST = (1, 23)
 _PACKAGE = "micropython >=1.28,<2"
+_FINDING = Lock()
+
+
+def find_micropython() -> Path:
+    """The one that $POCKETRON_MICROPYTHON names, else the one on PATH, else conda-forge's."""
+    with _FINDING:  # or engines that start together would each install it
+        return _find()
 
 
 @cache
-def find_micropython() -> Path:
-    """The one that $POCKETRON_MICROPYTHON names, else the one on PATH, else conda-forge's."""
+def _find() -> Path:
     if chosen := os.environ.get(OVERRIDE):
         if path := _usable(chosen):
             return path
