@@ -51,9 +51,9 @@ class Run:
         counts = np.bincount(self.lesson.classes, minlength=len(scheme.signs))
         progress["visits"] = np.maximum(counts @ np.abs(scheme.signs[:, : scheme.parts]), 1)
         progress["best"] = -math.inf
-        watched = validate or self.verbose or self.trace is not None
+        alone = not (validate or self.verbose or self.trace is not None or self.threads > 1)
         for orders in batches:
-            if not (watched or scheme.joint or self.threads > 1):
+            if alone and self.trainer.can_run_epochs(self.lesson, orders.shape[1], self.rule):
                 history, active = self.trainer.run_epochs(
                     self.lesson, orders, self.rule, active, progress, stopping
                 )

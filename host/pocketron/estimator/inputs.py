@@ -33,21 +33,27 @@ FLOATS = [np.float64, np.float32]
 
 def checked_examples(estimator: Any, X: Any, y: Any, dtypes: list[Any], first: bool) -> Any:
     """X as the loop reads it, and y. To save a pass, NaN and infinity are left to the loop."""
-    ready = (
-        type(X) is type(y) is np.ndarray
-        and X.ndim == 2
-        and X.size > 0
-        and X.dtype in dtypes
-        and X.flags.c_contiguous
-        and y.shape == X.shape[:1]
-        and y.dtype.kind in "biuU"
-    )
+    ready = _is_ready(X, dtypes) and type(y) is np.ndarray and y.shape == X.shape[:1]
+    ready = ready and y.dtype.kind in "biuU"
     checks = {"accept_sparse": "csr", "dtype": dtypes, "order": "C", "ensure_all_finite": False}
     X, y = validate_data(estimator, X, y, reset=first, skip_check_array=ready, **checks)
     if sparse.issparse(X) and not X.has_canonical_format:
         X = X.copy()
         X.sum_duplicates()
     return X, y
+
+
+def checked_questions(estimator: Any, X: Any) -> Any:
+    """X to predict from. scikit-learn's full check would take most of the time of one row."""
+    with np.errstate(all="ignore"):
+        ready = _is_ready(X, FLOATS) and np.isfinite(X.sum())
+    checks = {"accept_sparse": "csr", "dtype": FLOATS}
+    return validate_data(estimator, X, reset=False, skip_check_array=ready, **checks)
+
+
+def _is_ready(X: Any, dtypes: list[Any]) -> bool:
+    is_matrix = type(X) is np.ndarray and X.ndim == 2 and X.size > 0
+    return is_matrix and X.dtype in dtypes and X.flags.c_contiguous
 
 
 def find_classes(y: NDArray[Any]) -> NDArray[Any]:

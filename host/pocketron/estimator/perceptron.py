@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.model_selection import StratifiedShuffleSplit
 from sklearn.utils import assert_all_finite, check_random_state
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import _check_sample_weight, check_is_fitted
 
 from pocketron.estimator import inputs
 from pocketron.estimator.epochs import Run, Update, Validate
@@ -143,13 +143,16 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def decision_function(self, X: Any) -> Floats:
         """Each class's score or, for two classes, the second's. "ovo" and "ecoc" count votes."""
-        check_is_fitted(self, "machine_")
-        X = validate_data(self, X, accept_sparse="csr", dtype=inputs.FLOATS, reset=False)
-        machine = self.machine_
-        if machine.votes is None:  # users of scikit-learn may have assigned to these
-            machine = Machine(machine.scheme, np.column_stack([self.coef_, self.intercept_]))
-        scores = machine.scores(X)
-        return scores[:, 1] if len(self.classes_) == 2 else scores
+        if not hasattr(self, "machine_"):  # which is quicker than the check itself
+            check_is_fitted(self, "machine_")
+        X = inputs.checked_questions(self, X)
+        if self.machine_.votes is None:  # users of scikit-learn may have assigned to these
+            scores: Floats = X @ self.coef_.T + self.intercept_
+        else:
+            scores = self.machine_.row_scores(X)
+        return (
+            scores[:, 0] if len(self.classes_) == 2 else self.machine_.scheme.class_scores(scores)
+        )
 
     def predict(self, X: Any) -> NDArray[Any]:
         scores = self.decision_function(X)
@@ -262,7 +265,8 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             if not isinstance(seed, int):
                 seed = check_random_state(seed).randint(2**31 - 1)
             random = np.random.default_rng([seed, len(self.mistakes_)])
-        most = _BATCH // len(rows) + 1
+        most = min(_BATCH // len(rows) + 1, epochs)
+        unshuffled = rows[None] if most == 1 else np.tile(rows, (most, 1))
         for done in range(0, epochs, most):
-            orders = np.tile(rows, (min(most, epochs - done), 1))
-            yield random.permuted(orders, axis=1, out=orders) if self.shuffle else orders
+            orders = unshuffled[: epochs - done]
+            yield random.permuted(orders, axis=1) if self.shuffle else orders

@@ -37,7 +37,7 @@ _LEAST_SCALE = 1e-9
 _OPTIONS = {"_nrt": False, "error_model": "numpy"}
 _INLINE = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 compiled: Any = njit(cache=True, nogil=True, no_cfunc_wrapper=True, **_OPTIONS)
-_inline: Any = njit(**_INLINE)
+inline: Any = njit(**_INLINE)
 
 
 @compiled
@@ -65,12 +65,7 @@ def visit(
             # The order of a sum can decide a near tie, so there it is taken from left to right.
             if (lead - rule.margin) ** 2 < doubt * entry.square:
                 lead = sign * (_dot(state.weights[row], x, at) * entry.scale + entry.bias)
-            step = 0.0
-            if not lead > rule.margin:
-                entry.loss += rule.margin - lead
-                if lead >= -rule.reach and not (rule.zero_one and sign > 0 and lead == rule.margin):
-                    weight = data.emphasis[truth, row] * data.importance[example]
-                    step = rule.rate * sign * weight
+            step = step_for(lead, sign, data, example, truth, row, entry, rule)
             if penalty is not None:
                 product *= _decay(state, row, entry, rule, penalty)
             if step != 0:
@@ -129,7 +124,20 @@ def visit_jointly(
         tally.steps += 1
 
 
-@_inline
+@inline
+def step_for(
+    lead: float, sign: float, data: Any, example: int, truth: int, row: int, entry: Any, rule: Any
+) -> float:
+    """The multiple of an example that a boundary takes on. This also tallies the loss."""
+    step = 0.0
+    if not lead > rule.margin:
+        entry.loss += rule.margin - lead
+        if lead >= -rule.reach and not (rule.zero_one and sign > 0 and lead == rule.margin):
+            step = rule.rate * sign * (data.emphasis[truth, row] * data.importance[example])
+    return step
+
+
+@inline
 def _meet(data: Any, columns: Any, order: Any, position: int, active: Any, state: Any) -> Any:
     """Set each active row's product with the example at `position`, and send for a later one.
 
@@ -163,11 +171,7 @@ def _multiply(data: Any, columns: Any, example: Any, later: Any, active: Any, st
 def _multiply_sparse(
     data: Any, columns: Any, example: Any, later: Any, active: Any, state: Any
 ) -> Any:
-    start, stop, coming = data.starts[example], data.starts[1:][example], data.starts[later]
-    for offset in range(0, stop - start + 8, 8):
-        prefetch(columns, coming + offset)
-        prefetch(data.values, coming + offset)
-    x, at = data.values[start:stop], columns[start:stop]
+    x, at = sparse_example(data, columns, example, later)
     for row in active:
         state.ledger[row].product = _dot(state.weights[row], x, at)
     return x, at, _square(x)
@@ -178,12 +182,22 @@ def _by_layout(data: Any, columns: Any, example: Any, later: Any, active: Any, s
     return _multiply if columns == types.none else _multiply_sparse
 
 
-@_inline
+@inline
+def sparse_example(data: Any, columns: Any, example: Any, later: Any) -> Any:
+    """An example's values and columns. The example `later` is sent for from memory."""
+    start, stop, coming = data.starts[example], data.starts[1:][example], data.starts[later]
+    for offset in range(0, stop - start + 8, 8):
+        prefetch(columns, coming + offset)
+        prefetch(data.values, coming + offset)
+    return data.values[start:stop], columns[start:stop]
+
+
+@inline
 def _square(x: Any) -> Any:
     return dots((), x, x)[0]
 
 
-@_inline
+@inline
 def _dot(weights: Any, x: Any, at: Any) -> float:
     total = 0.0
     for j in range(len(x)):
@@ -191,7 +205,7 @@ def _dot(weights: Any, x: Any, at: Any) -> float:
     return total
 
 
-@_inline
+@inline
 def _accumulate(row: Any, x: Any, at: Any, factor: float) -> None:
     if at is None:
         add_scaled(row, x, factor)
@@ -200,7 +214,7 @@ def _accumulate(row: Any, x: Any, at: Any, factor: float) -> None:
             row[at[j]] += x[j] * row.dtype.type(factor)
 
 
-@_inline
+@inline
 def _add(state: Any, row: int, steps: float, x: Any, at: Any, step: float, rule: Any) -> None:
     entry = state.ledger[row]
     stored = step / entry.scale if len(state.paid) else step
@@ -213,7 +227,7 @@ def _add(state: Any, row: int, steps: float, x: Any, at: Any, step: float, rule:
         entry.timed_bias += step * rule.bias_step * steps
 
 
-@_inline
+@inline
 def _count_mistake(state: Any, part: int, survivors: Any) -> None:
     """End the reign of a part's weights, and keep them if it was among the longest."""
     tally = state.ledger[part]
@@ -239,7 +253,7 @@ def _count_mistake(state: Any, part: int, survivors: Any) -> None:
     tally.since = tally.steps
 
 
-@_inline
+@inline
 def _decay(state: Any, row: int, tally: Any, rule: Any, penalty: Any) -> float:
     """Add the penalty to the loss and apply its L2 share. Returns the factor."""
     entry, share = state.ledger[row], 1.0 - penalty.l1_ratio
@@ -257,7 +271,7 @@ def _decay(state: Any, row: int, tally: Any, rule: Any, penalty: Any) -> float:
     return factor
 
 
-@_inline
+@inline
 def _truncate(state: Any, row: int, updated: bool, rule: Any, penalty: Any) -> None:
     """The cumulative L1 penalty of Tsuruoka, Tsujii and Ananiadou (2009)."""
     entry, weights, paid = state.ledger[row], state.weights[row], state.paid[row]
@@ -272,10 +286,15 @@ def _truncate(state: Any, row: int, updated: bool, rule: Any, penalty: Any) -> N
         owed, averaging = entry.owed, len(state.timed) > 0
         for j in range(len(weights)):
             old = weights[j]
-            down = max(0.0, old - (owed + paid[j]) / scale)
-            up = min(0.0, old + (owed - paid[j]) / scale)
-            weights[j] = down if old > 0 else up if old < 0 else old
+            weights[j] = truncated(old, owed, paid[j], scale)
             paid[j] += scale * (weights[j] - old)
             if averaging:
                 state.timed[row, j] += (weights[j] - old) * entry.scale_sum
     entry.scale_sum += entry.scale
+
+
+@inline
+def truncated(weight: float, owed: float, paid: float, scale: float) -> float:
+    """A stored weight after it has paid what it owes, or as much of that as it has."""
+    side = np.float64((weight > 0) * 1 - (weight < 0))  # a branch on this would often be misjudged
+    return side * max(0.0, abs(weight) - (owed + side * paid) / scale)

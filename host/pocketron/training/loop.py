@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pocketron.quantising.ranges import Floats
-from pocketron.training import kernel
+from pocketron.training import abreast, kernel, lazy_l1
 from pocketron.training.multiclass import Scheme
 from pocketron.training.stopping import Stopping, visit_until_stopped
 from pocketron.training.vectors import padded_rows
@@ -143,15 +143,18 @@ class Trainer:
         if active is None or self.scheme.joint:
             active = np.arange(self.scheme.rows)
         rows = active.astype(np.uint64)
-        if self.scheme.joint:
-            kernel.visit_jointly(*examples, rows, *rest)
-        elif threads == 1:
-            kernel.visit(*examples, rows, *rest)
+        visit = self._loop(lesson, len(order), len(rows), rule)
+        if threads == 1 or self.scheme.joint:
+            visit(*examples, rows, *rest)
         else:
             shares = np.array_split(rows, min(threads, len(rows)))
             with ThreadPoolExecutor(threads) as pool:  # the loop releases the GIL
-                list(pool.map(lambda share: kernel.visit(*examples, share, *rest), shares))
+                list(pool.map(lambda share: visit(*examples, share, *rest), shares))
         return tallies["mistakes"].tolist(), tallies["loss"].tolist()
+
+    def can_run_epochs(self, lesson: Lesson, examples: int, rule: Rule) -> bool:
+        """Whether `run_epochs` can serve, and no shortcut is quicker."""
+        return self._loop(lesson, examples, self.scheme.rows, rule) is kernel.visit
 
     def run_epochs(
         self,
@@ -162,7 +165,7 @@ class Trainer:
         progress: NDArray[Any],
         stopping: Stopping,
     ) -> tuple[list[int], NDArray[np.uint64]]:
-        """An epoch for each row of `orders` while any part goes on, unless the scheme is joint.
+        """An epoch for each row of `orders` while any part goes on.
 
         Gives each epoch's mistakes, and the parts that are still active.
         """
@@ -226,6 +229,17 @@ class Trainer:
     def steps(self) -> Floats:
         """The number of examples that each part has seen."""
         return self._state.ledger["steps"][: self.scheme.parts].copy()
+
+    def _loop(self, lesson: Lesson, examples: int, rows: int, rule: Rule) -> Any:
+        if self.scheme.joint:
+            return kernel.visit_jointly
+        if self._survivors is None and not len(self._state.timed):
+            if lesson.columns is not None:
+                if self._penalty and lazy_l1.suits(lesson.data, self._width, self._penalty):
+                    return lazy_l1.visit
+            elif not self._penalty and abreast.suits(lesson.data, examples, rows, rule):
+                return abreast.visit
+        return kernel.visit
 
     def _measure(self) -> None:
         weights, ledger = self._state[:2]

@@ -60,11 +60,7 @@ class Machine:
 
     def scores(self, features: Any) -> Floats:
         """Each class's score. The first of the highest wins."""
-        scores, signs = self.row_scores(features), self.scheme.signs
-        if self.scheme.coded:
-            agreeing: Floats = (side(scores) @ signs.T + np.abs(signs).sum(axis=1)) / 2
-            return agreeing
-        return scores * signs.T if self.scheme.rows == 1 else scores
+        return self.scheme.class_scores(self.row_scores(features))
 
     def heaviest(self, count: int) -> "Machine":
         """With at most `count` voters for each part."""

@@ -37,6 +37,15 @@ class Scheme:
     def parts(self) -> int:
         return 1 if self.joint else self.rows
 
+    def class_scores(self, row_scores: NDArray[Any]) -> NDArray[Any]:
+        """If the rows vote, a class scores the number that agree with it."""
+        scores: NDArray[Any] = row_scores
+        if self.coded:
+            scores = (side(row_scores) @ self.signs.T + np.abs(self.signs).sum(axis=1)) / 2
+        elif self.rows == 1:
+            scores = row_scores * self.signs.T
+        return scores
+
 
 def make_scheme(name: Multiclass, classes: int) -> Scheme:
     """Two classes need one boundary, with the second class on its positive side."""

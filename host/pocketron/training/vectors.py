@@ -61,7 +61,9 @@ def add_scaled(typing: Any, row: Any, x: Any, factor: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         lines = _Lines(context, builder, x, arguments[1])
         start = lines.start(row, arguments[0])
-        factors = lines.repeat(context.cast(builder, arguments[2], factor, row.dtype))
+        factors = splat(
+            builder, context.cast(builder, arguments[2], factor, row.dtype), lines.lanes
+        )
 
         def add(at: Any, line: Any) -> None:
             line = line if row.dtype == x.dtype else builder.fpext(line, factors.type)
@@ -80,6 +82,11 @@ def prefetch(typing: Any, array: Any, index: Any) -> Any:
         _prefetch(builder, start, arguments[1])
 
     return types.void(array, index), emit
+
+
+def splat(builder: Any, value: Any, lanes: int) -> Any:
+    vector = builder.insert_element(ir.VectorType(value.type, lanes)(None), value, _INT(0))
+    return builder.shuffle_vector(vector, vector, ir.VectorType(_INT, lanes)(None))
 
 
 def _prefetch(builder: Any, start: Any, index: Any) -> None:
@@ -106,36 +113,31 @@ class _Lines:
         self._context, self._builder = context, builder
         self._x = context.make_array(kind)(context, builder, x)
         self._element = context.get_value_type(kind.dtype)
-        self._lanes = 8 * _LINE // kind.dtype.bitwidth
-        self._vector = ir.VectorType(self._element, self._lanes)
-        self._suffix = f"v{self._lanes}f{kind.dtype.bitwidth}"
+        self.lanes = 8 * _LINE // kind.dtype.bitwidth
+        self._vector = ir.VectorType(self._element, self.lanes)
+        self._suffix = f"v{self.lanes}f{kind.dtype.bitwidth}"
         self.count = builder.extract_value(self._x.shape, 0)
 
     def start(self, kind: Any, array: Any) -> Any:
         return self._context.make_array(kind)(self._context, self._builder, array).data
 
     def address(self, start: Any, at: Any) -> Any:
-        vector = ir.VectorType(start.type.pointee, self._lanes)
+        vector = ir.VectorType(start.type.pointee, self.lanes)
         return self._builder.bitcast(self._builder.gep(start, [at]), vector.as_pointer())
 
     def load(self, start: Any, at: Any) -> Any:
         return self._builder.load(self.address(start, at), align=1)
 
-    def repeat(self, value: Any) -> Any:
-        vector = ir.VectorType(value.type, self._lanes)(None)
-        vector = self._builder.insert_element(vector, value, _INT(0))
-        return self._builder.shuffle_vector(vector, vector, ir.VectorType(_INT, self._lanes)(None))
-
     def each(self, body: Callable[[Any, Any], None]) -> None:
         builder, index = self._builder, self.count.type
-        whole = builder.and_(self.count, index(-self._lanes))
-        with cgutils.for_range_slice(builder, index(0), whole, index(self._lanes)) as (at, _):
+        whole = builder.and_(self.count, index(-self.lanes))
+        with cgutils.for_range_slice(builder, index(0), whole, index(self.lanes)) as (at, _):
             body(at, self.load(self._x.data, at))
             last = builder.block
         last.terminator.set_metadata("llvm.loop", _never_unrolled(builder.module))
         with builder.if_then(builder.icmp_signed("<", whole, self.count)):
-            left = self.repeat(builder.trunc(builder.sub(self.count, whole), _INT))
-            inside = builder.icmp_signed("<", left.type(list(range(self._lanes))), left)
+            left = splat(builder, builder.trunc(builder.sub(self.count, whole), _INT), self.lanes)
+            inside = builder.icmp_signed("<", left.type(list(range(self.lanes))), left)
             arguments = (self.address(self._x.data, whole), _INT(1), inside, self._vector(None))
             name = f"llvm.masked.load.{self._suffix}.p0"
             body(whole, _call(builder, name, self._vector, *arguments))

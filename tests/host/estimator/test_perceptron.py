@@ -16,6 +16,7 @@ from pocketron.estimator import perceptron
 
 IRIS = load_iris(return_X_y=True)
 NOISY = make_classification(200, 40, n_informative=6, flip_y=0.2, random_state=0)
+TALL = make_classification(2500, 9, n_informative=7, n_classes=14, random_state=0)
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
 SETTINGS = [
     {},
@@ -59,6 +60,51 @@ def test_dense_and_sparse_input_give_the_original_s_coefficients(settings, data,
     for features in (X, sparse.csr_array(X)):
         fitted = Perceptron(shuffle=False, **settings).fit(features, y, **extra)
         np.testing.assert_array_equal(weights(fitted), weights(expected))
+
+
+@pytest.mark.parametrize("settings", SETTINGS[:3], ids=str)
+def test_many_classes_of_narrow_data_give_the_original_s_coefficients(settings):
+    X, y = TALL
+    settings = {"shuffle": False, "max_iter": 8, "tol": 0.05, "n_iter_no_change": 1, **settings}
+    ours, theirs = (
+        kind(**settings).fit(X, y, sample_weight=np.arange(len(y)) % 4 / 2)
+        for kind in (Perceptron, linear_model.Perceptron)
+    )
+    np.testing.assert_array_equal(weights(ours), weights(theirs))
+
+
+@pytest.mark.parametrize("settings", [{"multiclass": "ovo"}, {"margin": 2}], ids=str)
+def test_many_classes_of_narrow_data_give_the_same_when_sparse(settings):
+    X, y = TALL
+    dense, other = (Perceptron(max_iter=3, **settings).fit(x, y) for x in (X, sparse.csr_array(X)))
+    np.testing.assert_array_equal(weights(dense), weights(other))
+    assert dense.mistakes_ == other.mistakes_
+
+
+@pytest.mark.parametrize("alpha", [1e-4, 2**-9, 0.01])
+@pytest.mark.parametrize("counts", [False, True])
+def test_wide_sparse_input_under_l1_gives_the_original_s_dense_coefficients(alpha, counts):
+    random = np.random.default_rng(0)
+    X = sparse.random(300, 200, density=0.05, format="csr", random_state=random)
+    X.data = np.ceil(3 * X.data) if counts else X.data
+    y = (X @ random.normal(size=(200, 3)) + random.normal(size=(300, 3))).argmax(axis=1)
+    start = random.normal(size=(3, 200)) * (random.random((3, 200)) < 0.3)
+    settings = {"penalty": "l1", "alpha": alpha, "shuffle": False}
+    ours = Perceptron(**settings).fit(X, y, coef_init=start.copy())
+    theirs = linear_model.Perceptron(**settings).fit(X.toarray(), y, coef_init=start.copy())
+    np.testing.assert_array_equal(weights(ours), weights(theirs))
+    assert ours.n_iter_ == theirs.n_iter_
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
+@pytest.mark.parametrize("row", [0, -1])
+def test_the_shortcuts_refuse_a_reading_that_is_not_finite(value, row):
+    X, y = TALL[0].copy(), TALL[1]
+    X[row, 2] = value
+    wide = sparse.hstack([X, sparse.csr_array((len(y), 100))], "csr")
+    for features, penalty in (X, None), (wide, "l1"):
+        with pytest.raises(ValueError, match=r"NaN|infinity"):
+            Perceptron(penalty=penalty, shuffle=False, max_iter=1).fit(features, y)
 
 
 def test_near_ties_fall_as_in_the_original():
