@@ -1,62 +1,66 @@
-"""The wall time of each command, at best of a few runs, on dry_bean and on ten times its rows.
+"""The wall time of each command on each workload.
 
-python benchmarks/commands.py TABLES
+    python benchmarks/commands.py TABLES [--only WORKLOAD] [--cpu]
+
+On a busy machine, --cpu gives the CPU time of the command and of the programs that it starts.
 """
 
+import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
-import polars as pl
+import typer
+from workloads import Only, Workload, best_seconds, print_columns, workloads
 
-from pocketron.cli.console import print_table
 from pocketron.engines.tools import scratch
 
-COMMANDS = (
-    "--help",
-    "inspect DATA",
-    "train DATA -o model.json",
-    "predict model.json DATA",
-    "evaluate model.json DATA",
-    "evaluate model.json DATA --learn",
-    "export model.json --target c -o out",
-    "export model.json --target micropython -o out",
-    "verify model.json DATA",
-    "profile model.json DATA",
-    "flash model.json --port emulator",
-    "report model.json DATA -o report.html",
-)
-PATIENCE = 4
+COMMANDS = {
+    "inspect": "data.csv",
+    "train": "data.csv -o model.json",
+    "predict": "model.json data.csv",
+    "evaluate": "model.json data.csv",
+    "evaluate --learn": "model.json data.csv",
+    "export --target c": "model.json -o out",
+    "export --target micropython": "model.json -o out",
+    "verify": "model.json data.csv",
+    "profile": "model.json data.csv",
+    "flash --port emulator": "model.json",
+    "report": "model.json data.csv -o report.html",
+}
+PATIENCE = 0.6
 """Seconds after which a command is not run again."""
 
 
-def best_time(command: str, folder: Path) -> str:
-    times: list[float] = []
-    while len(times) < 5 and sum(times) < PATIENCE:
-        start = time.perf_counter()
-        arguments = [sys.executable, "-m", "pocketron", *command.split()]
-        subprocess.run(arguments, cwd=folder, check=True, capture_output=True)
-        times.append(time.perf_counter() - start)
-    return f"{min(times):.2f}"
+def run(line: str, folder: Path | None = None) -> None:
+    arguments = [sys.executable, "-m", "pocketron", *line.split()]
+    result = subprocess.run(arguments, cwd=folder, capture_output=True, text=True)
+    if result.returncode:
+        raise SystemExit(f"pocketron {line} failed:\n{result.stdout}{result.stderr}")
 
 
-def main(tables: Path) -> None:
-    rows = pl.read_csv(tables / "dry_bean.train.csv.gz", infer_schema_length=None)
-    # Training would see through exact copies, and do less.
-    copies = pl.concat(rows.with_columns(pl.col("Perimeter") + at / 7) for at in range(10))
-    files = {"small.csv": rows.write_csv(), "large.csv": copies.write_csv()}
-    with scratch(files) as folder:
-        print_table(
-            ("seconds", f"{len(rows):,} rows", f"{10 * len(rows):,} rows"),
-            (
-                [each, *(best_time(each.replace("DATA", file), folder) for file in files)]
-                if "DATA" in each
-                else [each, best_time(each, folder), ""]
-                for each in COMMANDS
-            ),
-        )
+def seconds(workload: Workload, clock: Callable[[], float]) -> dict[str, float]:
+    options = "".join(f" --{name} {value}" for name, value in workload.options.items())
+    lines = {command: f"{command} {arguments}" for command, arguments in COMMANDS.items()}
+    lines["train"] += options
+    if "text" in workload.table.columns:
+        lines["train"] += " --text text"
+        lines["inspect"] += " --text text"
+    with scratch({"data.csv": workload.table.write_csv()}) as folder:
+        return {
+            f"`{command}`": best_seconds(partial(run, line, folder), PATIENCE, clock)
+            for command, line in lines.items()
+        }
+
+
+def main(tables: Path, only: Only = None, cpu: bool = False) -> None:
+    clock = (lambda: sum(os.times()[2:4])) if cpu else time.perf_counter
+    print(f"`--help` takes {best_seconds(partial(run, '--help'), PATIENCE, clock):.2f} s.\n")
+    print_columns("Seconds", {each.name: seconds(each, clock) for each in workloads(tables, only)})
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    typer.run(main)
