@@ -1,5 +1,6 @@
 """Examples from files and folders. docs/data-files.md gives the rules."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -183,7 +184,13 @@ def _read_tables(
     contents = zip(files, read_texts(files), strict=True)
     expected = [text] if text else names
     tables = [read_table(file, content, layout, expected, text) for file, content in contents]
-    return tables, notes + [note for table in tables for note in table.notes]
+    alike = defaultdict(list)  # A logger writes the same title into every file.
+    for table in tables:
+        for note in table.notes:
+            alike[note.removeprefix(str(table.path))].append(note)
+    for first, *others in map(dict.fromkeys, alike.values()):
+        notes.append(first + f" Likewise in {len(others):,} more." * bool(others))
+    return tables, notes
 
 
 def _few(notes: list[str]) -> list[str]:

@@ -184,3 +184,9 @@ def test_accents_are_alike_however_they_are_encoded(save, trained, given):
     names = [unicodedata.normalize(trained, name) for name in first.names]
     again = read_inputs(files(given), names, label=None, need_labels=True, classes=["Été", "été"])
     assert (again.values.tolist(), again.labels.names) == ([[1, 2]] * 2, first.labels.names)
+
+
+def test_files_share_a_note_that_is_the_same_for_each(save):
+    notes = read_examples([save("Ready\n1.5,2.5\n3.5,4\n", f"{name}.csv") for name in "abc"]).notes
+    assert notes[0].endswith("skipped 'Ready' above it. Likewise in 2 more.")
+    assert len(notes) == 2
