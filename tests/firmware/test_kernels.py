@@ -1,6 +1,5 @@
 """The fast kernels on 32-bit cores, whose faults the Unix port hides, and the choice among them."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
@@ -11,7 +10,7 @@ from devices import exported, run_micropython
 from fronts import text_program, window_program
 from learners import with_directions
 from pocketron.engines import reference
-from pocketron.engines.emulated_board.board import Board
+from pocketron.engines.emulated_board.board import FRONT_SOURCE, Board
 from pocketron.engines.emulated_board.kernels import Kernels
 from pocketron.engines.emulated_board.mpy import machine_code
 from pocketron.engines.emulation.machine import Fault
@@ -93,6 +92,13 @@ class DeepStack(UnicornCore):
         self.engine.mem_map(0x08E0_0000, 1 << 20)
 
 
+FRONTS = {
+    "floats": window_program(1, 8, 3, input_type="float"),
+    "recordings": window_program(4, 8, None, bits=12),
+    "text": text_program(6, 64, 3),
+}
+
+
 @pytest.mark.parametrize(
     ("release", "core"),
     [
@@ -108,6 +114,10 @@ def test_viper_conforms_as_each_release_compiles_it(release, core, monkeypatch):
     rows = slice(list(RELEASES).index(release) % 3, None, 3)  # the releases share them out
     for program in PROGRAMS.values():
         assert_conforms(Board(core, "viper", mpy_cross(release)), program, rows)
+    for program in FRONTS.values():
+        export, trial = Export(program), make_trial(program, None, mixed=2)
+        found = Board(core, "viper", mpy_cross(release))(export, trial)
+        assert first_difference(program, trial, reference.run(export, trial), found) is None
 
 
 @pytest.mark.parametrize("release", RELEASES)
@@ -115,8 +125,7 @@ def test_viper_compiles_to_the_esp32_s_xtensa_code(release):
     fronts = window_program(0, 32, 8), window_program(0, 32, None, bits=12), text_program(0, 64, 3)
     for program in *PROGRAMS.values(), *fronts:
         files = exported(program, "micropython")
-        # A stream's and a text's functions are in a string, which the board compiles.
-        quoted = re.findall("_source = '''(.*?)'''", files["room.py"], re.DOTALL)
+        quoted = FRONT_SOURCE.findall(files["room.py"])
         assert len(quoted) == (program in fronts)
         for source in quoted + ([] if program.text else [files["room_viper.py"]]):
             with scratch({"kernels.py": source}) as folder:
@@ -167,6 +176,36 @@ def test_kernels_that_answer_wrongly_are_passed_over(sound, broken):
     assert kernel == "viper"
     spoiled = {name: text.replace(sound, broken) for name, text in files.items()}
     assert run_micropython(spoiled, STATE).splitlines() == ["bytecode", state]
+
+
+@pytest.mark.parametrize(
+    ("front", "sound", "broken"),
+    [
+        ("floats", "clipped += 1", "pass"),
+        ("floats", "value - low", "value - low + 999"),
+        ("floats", "first + t * step", "t"),
+        ("floats", "result += s[at + t]", "result += s[at + 0]"),
+        ("floats", "least = s[at + t]", "pass"),
+        ("recordings", "most = s[at + t]", "pass"),
+        ("recordings", "else 0 - distance", "else 0"),
+        ("recordings", "else 0 - change", "else 0"),
+        ("recordings", "same += 1", "pass"),
+        ("recordings", "before = last", "pass"),
+        ("recordings", "whole += 32", "pass"),
+        ("text", "byte += 32", "pass"),
+        ("text", "byte = 48", "pass"),
+        ("text", "levels[value] = level", "levels[value + 0] = 130"),
+        ("text", "weight if weight > 0 else 0", "0"),
+    ],
+)
+def test_a_windows_or_a_texts_viper_that_answers_wrongly_is_passed_over(front, sound, broken):
+    script = "import room; print(room._is_viper); print(room._weights, room._levels, room._work)"
+    files = exported(FRONTS[front], "micropython")
+    is_viper, state = run_micropython(files, script).splitlines()
+    assert is_viper == "True"
+    miscompiled = f"exec(_source.replace({sound!r}, {broken!r}), _front)"
+    files["room.py"] = files["room.py"].replace("exec(_source, _front)", miscompiled)
+    assert run_micropython(files, script).splitlines() == ["False", state]
 
 
 def test_the_check_leaves_the_model_as_exported():

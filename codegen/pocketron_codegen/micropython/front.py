@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass
 from itertools import chain
 
+from pocketron_codegen.micropython.known_answer import fresh_buffers, front_answer, known_samples
+from pocketron_codegen.micropython.memory import Memory
 from pocketron_codegen.micropython.source import firmware_body
 from pocketron_codegen.program import Program, Window
 from pocketron_codegen.rendering import render_template, top_exponent
@@ -19,38 +21,61 @@ class Front:
     kernels: str = ""
 
 
-def render_front(program: Program, api: str, constants: dict[str, int]) -> Front:
+def render_front(program: Program, api: str, memory: Memory) -> Front:
     if program.text:
         api = f"{firmware_body('text.py')}\n\n\n{_without(api, _FOR_READINGS)}"
-        return Front(api, _kernels("words.py", ["mark_words", "update"], constants, None))
+        return Front(api, _word_kernels(program, memory))
     if window := program.window:
         api = f"{_without(api, ('new_input',))}\n\n\n{firmware_body('stream.py')}"
-        return Front(api, _kernels("measures.py", ["store", "keep"], constants, window))
+        return Front(api, _window_kernels(window, memory))
     return Front(api)
 
 
-def front_source(file: str, wanted: list[str], constants: dict[str, int]) -> str:
-    """The `wanted` functions of a firmware file and those that they call, with their constants."""
-    functions = _definitions(firmware_body(file))
+def _word_kernels(program: Program, memory: Memory) -> str:
+    source, arguments = _source("words.py", [], memory), "_weights, _levels, _work"
+    return render_template(
+        "micropython/front.py.j2",
+        source=source,
+        bound=["mark_words", "update"],
+        arguments=arguments,
+        digest=front_answer(source, arguments, fresh_buffers(program, memory)),
+        measures=[],
+        undo=_definitions(firmware_body("check.py"))["_undo"],
+    ).rstrip()
+
+
+def _window_kernels(window: Window, memory: Memory) -> str:
+    row = memory.constants["_ROW"]
+    measures = [(each.kind, each.channel * row, each.option) for each in window.measures]
+    one_of_each = {measure[0]: measure for measure in measures}
+    source = _source("measures.py", list(one_of_each), memory)
+    rows = ((s.low, s.span, s.multiplier, top_exponent(s)) for s in window.stage.scales)
+    scales = (-1, *chain.from_iterable(rows))
+    arguments = (
+        "\n        _samples,\n        _CHANNEL_SCALES,"
+        f'\n        [array("i", row) for row in {known_samples(window)}],'
+        f"\n        {list(one_of_each.values())},\n    "
+    )
+    buffers = {"_samples": [0] * row * len(window.channels), "_CHANNEL_SCALES": scales}
+    return render_template(
+        "micropython/front.py.j2",
+        source=source,
+        bound=["store", "keep"],
+        arguments=arguments,
+        digest=front_answer(source, arguments, buffers),
+        measures=measures,
+        scales=scales,
+    ).rstrip()
+
+
+def _source(file: str, kinds: list[str], memory: Memory) -> str:
+    """A firmware file's `check`, its `kinds` and what they call, with values for constants."""
+    functions, wanted = _definitions(firmware_body(file)), ["check", *kinds]
     for name in wanted:  # the list grows as it is walked
         called = re.findall(r"(\w+)\(", functions[name])
         wanted += [each for each in dict.fromkeys(called) if each in functions.keys() - wanted]
     code = "\n\n".join(text for name, text in functions.items() if name in wanted)
-    return re.sub(r"\w+", lambda word: str(constants.get(word[0], word[0])), code)
-
-
-def _kernels(file: str, bound: list[str], constants: dict[str, int], window: Window | None) -> str:
-    measures = window.measures if window else ()
-    scales = window.stage.scales if window else ()
-    rows = ((each.low, each.span, each.multiplier, top_exponent(each)) for each in scales)
-    wanted = [*bound, *dict.fromkeys(measure.kind for measure in measures)]
-    return render_template(
-        "micropython/front.py.j2",
-        source=front_source(file, wanted, constants),
-        bound=bound,
-        measures=[(m.kind, m.channel * constants["_ROW"], m.option) for m in measures],
-        scales=(-1, *chain.from_iterable(rows)),
-    ).rstrip()
+    return re.sub(r"\w+", lambda word: str(memory.constants.get(word[0], word[0])), code)
 
 
 def _definitions(code: str) -> dict[str, str]:

@@ -32,7 +32,7 @@ def render_micropython(program: Program, options: Options) -> dict[str, str]:
     files = kernels.files | {
         f"{name}_{part}.py": code for part, code in parts.items() if not options.single_file
     }
-    front = render_front(program, _linked(firmware_body("api.py"), options), memory.constants)
+    front = render_front(program, _linked(firmware_body("api.py"), options), memory)
     module = render_template(
         "micropython/module.py.j2",
         name=name,

@@ -173,3 +173,16 @@ def log(value: int) -> int:
         value <<= 1
         whole -= 32
     return whole + value
+
+
+def check(s: "Any", scales: "Any", rows: "Any", measures: "Any") -> int:
+    # A digest of storing these samples, measuring them, and moving some.
+    digest = 0
+    for at, row in enumerate(rows):
+        digest += store(row, scales, s, at)
+    for kind, at, option in measures:
+        digest = (31 * digest + globals()[kind](s, at, len(rows), option)) % 1000003
+    keep(s, 1, 2, len(rows) // 2)
+    for at in range(_CHANNELS * len(rows)):
+        digest = (31 * digest + s[at % _CHANNELS * _ROW + at // _CHANNELS]) % 1000003
+    return digest

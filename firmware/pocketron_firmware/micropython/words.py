@@ -3,6 +3,8 @@
 No index of a halfword or word is a bare variable: MicroPython 1.26 and 1.27 clobber one.
 """
 
+from typing import Any
+
 import micropython
 from tables import _BIASES, _CLASSES, _HEAD_INPUTS, _SLOT_SHIFT, _WEIGHT_LIMIT
 
@@ -52,3 +54,15 @@ def update(weights: ptr16, levels: ptr8, k: int, rival: int, rate: int) -> int:
             weight = weights[j * _CLASSES + rival] - step
             weights[j * _CLASSES + rival] = weight if weight > 0 else 0
     return step
+
+
+def check(weights: "Any", levels: "Any", work: "Any") -> int:
+    # A digest of scoring a text with every kind of word, learning it, and scoring it again.
+    text: "Any" = b"Up 42, up\xc2\xa0caf\xc3\xa9 {at}\xe2\x82\xacZ9\xf0\x9f\x99\x82!\x00"
+    digest = 0
+    for level in 129, 128:
+        digest += mark_words(weights, text, levels, work, level)
+        update(weights, levels, 1, 0, 9999)
+        for k in range(_CLASSES):
+            digest = (31 * digest + work[k] % 1000003) % 1000003
+    return digest

@@ -16,6 +16,8 @@ _FUNCTION, _CONTEXT, _OBJECTS, _TABLE, _ARGUMENTS, _BUFFERS = (RAM + 256 * at fo
 _GUARD = b"\xa5" * 64
 """Lies around each buffer."""
 
+Argument = int | bytes | bytearray
+
 
 class Kernels:
     def __init__(self, core: str, kind: str, functions: Sequence[bytes]) -> None:
@@ -37,12 +39,12 @@ class Kernels:
         self._write_words(_OBJECTS, _TABLE)
         self._write_words(_TABLE, 0, 0, 0, conversion, conversion, *[missing] * 59)
 
-    def call(self, function: int, arguments: Sequence[int | bytearray]) -> Call:
-        """Buffers among the arguments are changed in place."""
+    def call(self, function: int, arguments: Sequence[Argument]) -> Call:
+        """A bytearray among the arguments is changed in place."""
         words, buffers, free = [], {}, _BUFFERS
         for argument in arguments:
             if isinstance(argument, int):
-                words.append(argument)
+                words.append(argument & 0xFFFF_FFFF)
             else:
                 self._core.write(free, _GUARD + argument + _GUARD)
                 words.append(free + len(_GUARD))
@@ -59,7 +61,8 @@ class Kernels:
             after = self._core.read(address, len(buffer) + 2 * len(_GUARD))
             if not (after.startswith(_GUARD) and after.endswith(_GUARD)):
                 raise Fault("a kernel wrote outside its buffers")
-            buffer[:] = after[len(_GUARD) : -len(_GUARD)]
+            if isinstance(buffer, bytearray):
+                buffer[:] = after[len(_GUARD) : -len(_GUARD)]
         return call
 
     def _write_words(self, address: int, *words: int) -> None:
