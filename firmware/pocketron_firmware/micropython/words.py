@@ -58,7 +58,7 @@ def update(weights: ptr16, levels: ptr8, k: int, rival: int, rate: int) -> int:
 
 def check(weights: "Any", levels: "Any", work: "Any") -> int:
     # A digest of scoring a text with every kind of word, learning it, and scoring it again.
-    text: "Any" = b"Up 42, up\xc2\xa0caf\xc3\xa9 {at}\xe2\x82\xacZ9\xf0\x9f\x99\x82!\x00"
+    text: Any = b"Up 42, up\xc2\xa0caf\xc3\xa9 {at}\xe2\x82\xacZ9\xf0\x9f\x99\x82!\x00"
     digest = 0
     for level in 129, 128:
         digest += mark_words(weights, text, levels, work, level)
