@@ -10,10 +10,10 @@ from pocketron.verifying.extremes import extreme_readings
 
 
 def with_directions(program, count):
-    """Three are of about a trained length. A fourth is so long that levels saturate."""
-    width = program.head.inputs
-    largest = np.array([min(127, 220 / width**0.5)] * 3 + [127])[:count, None]
-    entries = (np.random.default_rng(0).uniform(-1, 1, (count, width)) * largest).round()
+    """Three are of a trained length. A fourth is the longest allowed, and levels saturate."""
+    axes = np.random.default_rng(0).uniform(-1, 1, (count, program.head.inputs))
+    lengths = np.array([128, 110, 70, 181])[:count] / np.linalg.norm(axes, axis=1)
+    entries = (axes * lengths[:, None]).clip(-127, 127)
     directions = tuple(map(tuple, entries.astype(int).tolist()))
     return replace(program, learning=replace(program.learning, directions=directions))
 

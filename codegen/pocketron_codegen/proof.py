@@ -190,7 +190,7 @@ def _prove_head(program: Program) -> None:
 
 
 def _prove_directions(program: Program) -> None:
-    """A product with the levels is below 2**27, and a 64th of it times an entry below 2**28."""
+    """By Cauchy-Schwarz, a 64th of a direction's product with any levels then fits `int16_t`."""
     directions, width = program.learning.directions, program.head.inputs
     # Damping may widen a level to 127, and kernels for words and votes count on levels of 1.
     is_wide = head_level_max(program.hidden, program.text) == LEVEL_MAX
@@ -198,6 +198,7 @@ def _prove_directions(program: Program) -> None:
     for direction in directions:
         _within("the length of a direction", len(direction), width, width)
         _within("a direction's largest entry", max(map(abs, direction)), 0, LEVEL_MAX)
+        _within("a direction's sum of squares", sum(entry**2 for entry in direction), 0, 2**15)
 
 
 def _prove_spares(program: Program) -> None:

@@ -27,6 +27,11 @@ FAULTS = {
     "largest weight times": with_learning(gain=12),
     "largest bias times": with_learning(bias_limit=799),
     "rate": with_learning(rate=2**15),
+    "sum of squares": with_learning(random_program(0, 3, 2), directions=((105, 105, 105),)),
+    "length of a direction": with_learning(directions=((1, 2, 3),)),
+    "number of directions": with_learning(
+        random_program(0, 3, 2, [(2, "sign")]), directions=((1, 2),)
+    ),
     "top level": with_scale(Scale(0, 255, 256)),
     "span": with_scale(Scale(2**31 - 10, 10, 1)),
     "exponent": with_scale(Scale(0, 1, 1, exponent=127), input_type="float"),

@@ -4,14 +4,15 @@ static inline void model_damp(model_levels_t *levels) {
     int j, n;
     for (n = 0; n < MODEL_DIRECTIONS; n++) {
         const int8_t *direction = model_directions[n];
-        int32_t along = 32;
+        int32_t product = 32;
+        int along;
         for (j = 0; j < MODEL_HEAD_INPUTS; j++) {
-            along += levels->at[j] * MODEL_READ(direction[j]);
+            product += levels->at[j] * MODEL_READ(direction[j]);
         }
-        along >>= 6;
+        along = (int)(product >> 6);
         for (j = 0; j < MODEL_HEAD_INPUTS; j++) {
-            int32_t rest = levels->at[j] - ((along * MODEL_READ(direction[j]) + 128) >> 8);
-            if (MODEL_RARELY((uint32_t)rest + 127 > 254)) {
+            int rest = levels->at[j] - (int)(((int32_t)along * MODEL_READ(direction[j]) + 128) >> 8);
+            if (MODEL_RARELY((unsigned)rest + 127 > 254)) {
                 rest = rest < 0 ? -127 : 127;
             }
             levels->at[j] = (int8_t)rest;

@@ -27,8 +27,8 @@ _LEAST_RATE = 32
 _SAMPLE = 10_000
 
 Directions = tuple[tuple[int, ...], ...]
-_DAMPED_WIDTHS = range(32, 513)
-"""Fewer inputs gain little. With more, a direction's entries are too small to round."""
+_MOST_DAMPED_INPUTS = 512
+"""With more, a direction's entries are too small to round."""
 _STRONGEST_DAMPING = 32
 
 
@@ -67,7 +67,7 @@ def calibrate_learning(
 ) -> Learning:
     """Size the learner's steps to this head. `levels` are the head's inputs in training."""
     level_max = head_level_max(hidden, text)
-    directions = _main_directions(levels) if level_max == LEVEL_MAX else ()
+    directions = _main_directions(levels, _most_directions(levels, hidden) if level_max > 1 else 0)
     weight_room = (SCORE_MAX - _BIAS_LIMIT) // (head.inputs * level_max)
     weight_limit = min(weight_room, WEIGHT_LIMIT_MAX)
     # The gain adds bits below the trained weights, so that small steps are not rounded away.
@@ -95,21 +95,30 @@ def calibrate_learning(
     )
 
 
-def _main_directions(levels: Levels) -> Directions:
+def _most_directions(levels: Levels, hidden: tuple[Hidden, ...]) -> int:
+    """Each slows an update: by most in a linear model that is small, or that could skip zeros."""
+    rows, width = levels.shape
+    if not 2 * MAX_DIRECTIONS <= width <= min(rows, _MOST_DAMPED_INPUTS):
+        return 0
+    if hidden:
+        return MAX_DIRECTIONS // 2
+    return MAX_DIRECTIONS if width >= 32 and np.count_nonzero(levels) >= 0.75 * levels.size else 0
+
+
+def _main_directions(levels: Levels, most: int) -> Directions:
     """The few directions that hold most of the levels' squared length, if there are such.
 
     A step along one moves the scores of every example, so each is damped to the strength of the
-    next after them. Mostly zero levels are left alone, for the update to skip.
+    next after them.
     """
-    sample = levels[:: max(1, len(levels) // _SAMPLE)]
-    rows, width = sample.shape
-    if width not in _DAMPED_WIDTHS or rows < width or np.count_nonzero(sample) < 0.75 * sample.size:
+    if most == 0:
         return ()
+    sample = levels[:: max(1, len(levels) // _SAMPLE)]
     strengths, axes = np.linalg.eigh(sample.T.astype(np.float64) @ sample)
     strengths, axes = strengths[::-1], axes.T[::-1]
-    if strengths[:MAX_DIRECTIONS].sum() < strengths.sum() / 2:
+    if strengths[:most].sum() <= strengths.sum() / 2:
         return ()
-    rest = max(strengths[MAX_DIRECTIONS], strengths[0] / _STRONGEST_DAMPING)
+    rest = max(strengths[most], strengths[0] / _STRONGEST_DAMPING)
     main = strengths > 1.5 * rest
     lengths = DIRECTION_LENGTH * np.sqrt(1 - rest / strengths[main])
     return tuple(map(tuple, np.rint(lengths[:, None] * axes[main]).astype(int).tolist()))

@@ -68,6 +68,13 @@ def test_nothing_is_damped_with_no_main_direction_or_few_inputs_or_few_rows(rows
     assert directions_for(shared_causes(rows, width, strength)[0]) == ()
 
 
+def test_mostly_zero_levels_are_damped_only_after_a_hidden_layer():
+    levels = shared_causes(2000, 40, strength=150)[0].clip(0)
+    head, relu = Dense(((0,) * 40, (9,) * 40), (0, 0)), Hidden(((1,),) * 40, (0,) * 40, "relu")
+    assert calibrate_learning(head, levels, (relu,)).directions
+    assert not calibrate_learning(head, levels).directions
+
+
 def test_the_first_examples_of_an_unchanged_world_cost_little():
     model, fresh = pocketron.train(*clusters(600, seed=1)), clusters(2000, seed=2)
     learners = [replace(model) for _ in range(10)]
