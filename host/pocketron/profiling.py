@@ -202,7 +202,8 @@ def build_header(
 ) -> Image:
     """The functions `entries` of profile.c, by default built for what `options` optimize."""
     files = {**render(program, "c", options), "profile.c": read_firmware("c/profile.c")}
-    return build(core, files, entries, flags or ["-Os" if options.optimize == "size" else "-O2"])
+    flags = flags or ["-Os" if options.optimize == "size" else "-O2"]
+    return build(core, files, entries, [*flags, *(f"-DWITH_{entry}" for entry in entries)])
 
 
 def as_inputs(program: Program, readings: NDArray[Any]) -> NDArray[Any]:

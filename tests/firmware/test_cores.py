@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from devices import STRICT
+from fronts import window_program
 from pocketron.engines import emulated, reference
 from pocketron.engines.emulation.building import TOOLCHAINS, build
 from pocketron.engines.host_c import driver_source
@@ -33,6 +34,22 @@ def assert_conforms(program, core, /, *flags, run=emulated.run, **options):
     assert first_difference(program, trial, reference.run(export, trial), found) is None
 
 
+def run_with_clang(core, export, trial, flags):
+    driver = driver_source(export, "driver_mailbox.c")
+    with scratch({**export.sources("c"), "driver.c": driver}) as folder:
+        clang = find_tool("clang", "clang"), *CLANG[core], "-ffreestanding", "-fshort-enums"
+        run_tool(*clang, *flags, "-c", "driver.c", cwd=folder)
+        files = {"driver.o": (folder / "driver.o").read_bytes()}
+    image = build(core, files, ["converse"], ["-lc"] if "cortex" in core else [])
+    answers = image.start().converse(image.symbols["converse"], trial.requests())
+    return Answers.parse(answers, export.program, trial)
+
+
+def with_scales(input_type, scales, shift, base):
+    stage = InputStage(input_type, tuple(scales), shift, base)
+    return replace(random_program(1, len(scales), 3), stage=stage)
+
+
 @on_every_core
 @pytest.mark.parametrize("flags", ["-O0 -std=c99", "-O2", "-Os -flto", "-O3"])
 def test_each_level_of_gcc_is_right(core, flags):
@@ -42,17 +59,7 @@ def test_each_level_of_gcc_is_right(core, flags):
 @pytest.mark.parametrize("core", CLANG)
 @pytest.mark.parametrize("level", ["-O0", "-Os", "-O2"])
 def test_each_level_of_clang_is_right(core, level):
-    def run(core, export, trial, flags):
-        driver = driver_source(export, "driver_mailbox.c")
-        with scratch({**export.sources("c"), "driver.c": driver}) as folder:
-            clang = find_tool("clang", "clang"), *CLANG[core], "-ffreestanding", "-fshort-enums"
-            run_tool(*clang, *flags, "-c", "driver.c", cwd=folder)
-            files = {"driver.o": (folder / "driver.o").read_bytes()}
-        image = build(core, files, ["converse"], ["-lc"] if "cortex" in core else [])
-        answers = image.start().converse(image.symbols["converse"], trial.requests())
-        return Answers.parse(answers, export.program, trial)
-
-    assert_conforms(NETWORK, core, level, run=run)
+    assert_conforms(NETWORK, core, level, run=run_with_clang)
 
 
 @on_every_core
@@ -121,9 +128,57 @@ def test_the_float_stage_of_the_cortex_m4_is_right_up_to_its_lowest_exponent(lev
     )
 
 
-def test_the_cortex_m0_leaves_the_pic_register_alone_below_seven_outputs_a_pass():
-    export = Export(random_program(4, 23, 6, [(10, "relu")]), Options(core="cortex-m0"))
-    driver, toolchain = driver_source(export, "driver_mailbox.c"), TOOLCHAINS["cortex-m0"]
+@pytest.mark.parametrize("shift", [0, 8, 16, 22])
+@pytest.mark.parametrize("spans", [(1, 250), (600, 32_000), (33_000, 65_535), (1, 2**22)])
+def test_each_packing_of_the_cortex_m4_s_scales_is_right(spans, shift):
+    """Spans and multipliers on both sides of what half a word holds, and lows of three bytes."""
+    random, top = np.random.default_rng(shift), (255 << shift) - 1
+    input_type = {0: "uint8", 8: "int16"}.get(shift, "float" if spans[0] > 1 else "int32")
+    lows = (0, 200) if shift < 16 else (-(2**23) + 9, 2**23 - 9 + (2**21 if shift == 22 else 0))
+    exponents = (-3, 20) if input_type == "float" else (0, 0)
+    ends = (
+        random.permutation(np.linspace(*each, 13, dtype=int)).tolist()
+        for each in (lows, spans, exponents)
+    )
+    scales = [
+        Scale(low, min(span, top), top // min(span, top), exponent)
+        for low, span, exponent in zip(*ends, strict=True)
+    ]
+    assert_conforms(with_scales(input_type, scales, shift, -127), "cortex-m4", "-Os")
+
+
+@pytest.mark.parametrize(
+    ("input_type", "features", "low", "span"),
+    [("int32", 67, 0, 16), ("uint8", 40, 0, 255), ("int16", 15, -5, 1000), ("int8", 24, -128, 127)],
+)
+def test_the_cortex_m4_s_stage_for_images_is_right(input_type, features, low, span):
+    scales = [Scale(low, span, (2**15 - 1) // span)] * features
+    assert_conforms(with_scales(input_type, scales, 8, 0), "cortex-m4", "-O0")
+
+
+@pytest.mark.parametrize(
+    ("program", "level"),
+    [
+        (window_program(1, 21, 7, input_type="float"), "-O2"),
+        (window_program(2, 18, None), "-O0"),
+        (window_program(3, 20, 9, bits=12), "-Os"),
+    ],
+    ids=["8 bits", "recordings", "12 bits"],
+)
+def test_the_cortex_m4_s_measures_are_right(program, level):
+    assert_conforms(program, "cortex-m4", level)
+    assert_conforms(program, "cortex-m4", level, run=run_with_clang)
+
+
+@pytest.mark.parametrize(("core", "outputs"), [("cortex-m4", 1030), ("rv32", 510), ("rv32", 511)])
+def test_lines_as_long_as_an_offset_can_reach_are_right(core, outputs):
+    assert_conforms(random_program(2, 13, 2, [(outputs, "sign")]), core, "-Os")
+
+
+@pytest.mark.parametrize("core", ["cortex-m0", "cortex-m4"])
+def test_the_widest_passes_leave_the_pic_register_alone(core):
+    export = Export(random_program(4, 23, 14, [(7, "relu")]), Options(core=core))
+    driver, toolchain = driver_source(export, "driver_mailbox.c"), TOOLCHAINS[core]
     with scratch({**export.sources("c"), "driver.c": driver}) as folder:
         compiler = find_tool(toolchain.compiler, toolchain.package), *toolchain.flags
         flags = "-Os", "-fPIC", "-msingle-pic-base", "-c"

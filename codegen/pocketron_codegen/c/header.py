@@ -23,6 +23,7 @@ def render_c(program: Program, options: Options) -> dict[str, str]:
     else:
         network = plan(program, options)
         kernels, weights = render_kernels(network), network.learner.entries
+    stream = render_stream(program.window, options) if program.window else ""
     header = render_template(
         "c/header.h.j2",
         name=name,
@@ -38,7 +39,7 @@ def render_c(program: Program, options: Options) -> dict[str, str]:
         input_levels=text.with_prefix(render_stage(stage, options), name),
         learner_weights=weights,
         kernels=text.with_prefix(kernels, name).rstrip(),
-        stream=program.window and text.with_prefix(render_stream(program.window), name).rstrip(),
+        stream=text.with_prefix(stream, name).rstrip(),
         learning=text.with_prefix(render_learning(program), name).rstrip(),
         firmware=partial(text.firmware, name=name),
         text=text,
@@ -51,7 +52,8 @@ def _constants(program: Program, options: Options) -> dict[str, int]:
     return {
         "SHIFT": stage.shift,
         "BASE": stage.base,
-        "UNROLLED": 1 if options.optimize == "size" or stage.input_type == "float" else 4,
+        "FOR_SPEED": int(options.optimize == "speed"),
+        "READINGS_A_TURN": 1 if stage.input_type == "float" else 4,
         "GAIN": learning.gain,
         "WEIGHT_LIMIT": learning.weight_limit,
     }

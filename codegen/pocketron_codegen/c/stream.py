@@ -4,6 +4,7 @@ import re
 
 from pocketron_codegen.c import text
 from pocketron_codegen.c.scales import scale_columns
+from pocketron_codegen.options import Options
 from pocketron_codegen.program import Measure, Window
 from pocketron_codegen.rendering import read_firmware, render_template
 
@@ -21,7 +22,7 @@ _CALLS = {
 }
 
 
-def render_stream(window: Window) -> str:
+def render_stream(window: Window, options: Options) -> str:
     """Source with the prefix `model_`. It holds none of the user's text."""
     calls = list(map(_call, window.measures))
     channels = range(len(window.channels))
@@ -36,6 +37,7 @@ def render_stream(window: Window) -> str:
     return render_template(
         "c/stream.h.j2",
         window=window,
+        tuning=_tuning(window, options),
         # Narrow sums are far cheaper on an 8-bit core.
         total="unsigned" if window.length << window.bits <= 2**16 else "uint32_t",
         ring="int" if window.bits == 8 else "int32_t",
@@ -48,6 +50,17 @@ def render_stream(window: Window) -> str:
         firmware=lambda file: read_firmware(f"c/{file}").rstrip(),
         text=text,
     )
+
+
+def _tuning(window: Window, options: Options) -> dict[str, int]:
+    """Only the Cortex-M4 may have an FPU to compete with, so only it spends flash on speed."""
+    dsp = (options.core, options.optimize) == ("cortex-m4", "speed")
+    return {
+        "DSP": int(dsp),
+        "BY_FOURS": int(dsp and window.bits == 8),
+        "SAMPLES_A_TURN": 4 if dsp and window.bits != 8 else 1,
+        "CHANNELS_A_TURN": len(window.channels) if dsp and len(window.channels) <= 9 else 1,
+    }
 
 
 def _call(measure: Measure) -> str:

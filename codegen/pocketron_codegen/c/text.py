@@ -50,6 +50,10 @@ def reading_type(stage: InputStage) -> str:
     return "float" if stage.input_type == "float" else f"{stage.input_type}_t"
 
 
+def reading_bytes(stage: InputStage) -> int:
+    return 4 if stage.input_type == "float" else _type_bytes(stage.input_type)
+
+
 def narrowest_type(values: Sequence[int]) -> str:
     fitting = (
         name
@@ -60,13 +64,14 @@ def narrowest_type(values: Sequence[int]) -> str:
 
 
 def bytes_each(values: Sequence[int]) -> int:
-    return int(re.sub(r"\D", "", narrowest_type(values))) // 8
+    return _type_bytes(narrowest_type(values))
 
 
 def rows(table: Iterable[Sequence[int]]) -> list[str]:
     """The lines of an initialiser, each row starting on a new one."""
     texts = (" ".join(f"{value}," for value in row) for row in table)
-    return [line for text in texts for line in textwrap.wrap(text, 96)]
+    lines = (line for text in texts for line in textwrap.wrap(text, 96))
+    return [line.replace(str(-(2**31)), integer(-(2**31))) for line in lines]
 
 
 def assembly(source: str) -> str:
@@ -82,9 +87,24 @@ def assembly_macro(name: str, source: str) -> str:
     return " \\\n    ".join([f"#define {name}", *lines])
 
 
+def outputs(names: Sequence[str]) -> str:
+    """An asm statement's operands for variables that it only uses as registers."""
+    operands = [f'[{name}] "=&r"({name})' for name in names]
+    lines = (", ".join(operands[first : first + 4]) for first in range(0, len(operands), 4))
+    return (",\n" + " " * 10).join(lines)
+
+
+def suffixed(source: str, operands: Sequence[str], suffix: str) -> str:
+    return re.sub(rf"%\[({'|'.join(operands)})]", rf"%[\1{suffix}]", source)
+
+
 def immediates(number: int, largest: int) -> list[int]:
     """Parts that add up to `number`, for an instruction that can add only so much."""
     return [min(largest, left) for left in range(number, 0, -largest)]
+
+
+def _type_bytes(name: str) -> int:
+    return int(re.sub(r"\D", "", name)) // 8
 
 
 def _quoted(text: str, unsafe: str) -> str:

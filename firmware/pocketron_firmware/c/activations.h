@@ -1,14 +1,12 @@
-MODEL_INLINE void model_relu(const int32_t *sums, int count, int shift, int8_t *levels) {
-    int k;
-    for (k = 0; k < count; k++) {
-        int32_t level = sums[k] < 0 ? 0 : sums[k] >> shift;
-        levels[k] = (int8_t)(level < 127 ? level : 127);
-    }
+MODEL_INLINE int8_t model_relu(int32_t sum, int shift) {
+#if defined(__AVR__) /* where a shift is a loop */
+    int32_t level = sum < 0 ? 0 : sum >> shift;
+#else
+    int32_t level = sum >> shift < 0 ? 0 : sum >> shift;
+#endif
+    return (int8_t)(level < 127 ? level : 127);
 }
 
-static inline void model_sign(const int32_t *sums, int count, int8_t *levels) {
-    int k;
-    for (k = 0; k < count; k++) {
-        levels[k] = (int8_t)(sums[k] < 0 ? -1 : 1);
-    }
+MODEL_INLINE int8_t model_sign(int32_t sum) {
+    return (int8_t)(sum < 0 ? -1 : 1);
 }

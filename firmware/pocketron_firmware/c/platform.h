@@ -2,6 +2,7 @@
 #if defined(__AVR__)
 #define MODEL_FLASH __attribute__((__progmem__))
 #define MODEL_READ(item) ((__typeof__((item) + 0))(__typeof__(item))model_read(&(item), sizeof(item)))
+#define MODEL_SUM(sum, a, b) ((sum) + ((a) + (b))) /* two products of bytes fit its narrow int */
 
 static inline __attribute__((__always_inline__)) uint32_t model_read(const void *at, uint8_t size) {
     uint8_t byte;
@@ -21,6 +22,7 @@ static inline __attribute__((__always_inline__)) uint32_t model_read(const void 
 #else
 #define MODEL_FLASH
 #define MODEL_READ(item) (item)
+#define MODEL_SUM(sum, a, b) ((sum) + (a) + (b))
 #endif
 
 /* MODEL_INLINE is for the body of an inner loop, which -Os would otherwise call.
@@ -34,4 +36,19 @@ static inline __attribute__((__always_inline__)) uint32_t model_read(const void 
 #define MODEL_INLINE static inline
 #define MODEL_APART static inline
 #define MODEL_RARELY(condition) (condition)
+#endif
+
+/* MODEL_UNROLL is for a loop whose turns are too short to pay for their own counting.
+ * MODEL_BRANCH is for a rare case, which would cost every time if it became conditional moves.
+ * MODEL_JOIN is for a value after such a case, or what follows would be copied into each branch. */
+#if MODEL_FOR_SPEED && !defined(__AVR__) && defined(__GNUC__) && \
+    (__GNUC__ >= 8 || defined(__clang__))
+#define MODEL_PRAGMA(text) _Pragma(#text)
+#define MODEL_UNROLL(turns) MODEL_PRAGMA(GCC unroll turns)
+#define MODEL_BRANCH() __asm__ volatile("")
+#define MODEL_JOIN(value) __asm__("" : "+r"(value))
+#else
+#define MODEL_UNROLL(turns)
+#define MODEL_BRANCH()
+#define MODEL_JOIN(value)
 #endif

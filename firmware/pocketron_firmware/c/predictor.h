@@ -2,8 +2,10 @@
 MODEL_INLINE int model_argmax(const int32_t *scores) {
     int k, best = 0;
     int32_t highest = scores[0];
+    MODEL_UNROLL(32)
     for (k = 1; k < MODEL_CLASSES; k++) {
-        if (scores[k] > highest) {
+        if (MODEL_RARELY(scores[k] > highest)) {
+            MODEL_BRANCH();
             highest = scores[k];
             best = k;
         }

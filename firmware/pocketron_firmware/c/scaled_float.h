@@ -7,7 +7,7 @@ MODEL_INLINE int32_t model_scaled(float reading, int top) {
     int shift;
     int32_t value;
     both.reading = reading;
-    shift = top - (uint8_t)(both.bits >> 23);
+    shift = top - (uint8_t)((uint16_t)(both.bits >> 16) >> 7); /* AVR shifts bit by bit */
     if ((unsigned)shift < 24) {
         value = (int32_t)(((both.bits & 0x7FFFFFu) | 0x800000u) >> shift);
     } else if (shift > 0) {

@@ -3,6 +3,7 @@ MODEL_INLINE void model_nudge(int16_t *weight, int step) {
     if (MODEL_RARELY((unsigned)moved + MODEL_WEIGHT_LIMIT > 2u * MODEL_WEIGHT_LIMIT)) {
         moved = moved < 0 ? -MODEL_WEIGHT_LIMIT : MODEL_WEIGHT_LIMIT;
     }
+    MODEL_JOIN(moved);
     *weight = (int16_t)moved;
 }
 
@@ -21,17 +22,9 @@ MODEL_INLINE void model_nudge_both(int16_t *up, int16_t *down, int8_t level, int
 /* Moves class k's weights toward the levels, and its rival's away. */
 static inline void model_update(int16_t *weights, const model_levels_t *levels, int k, int rival,
                                 int rate) {
-    const int8_t *level = levels->at, *end = level + sizeof levels->at;
-    int16_t *up = weights + k * MODEL_GROUP, *down = weights + rival * MODEL_GROUP;
-    for (;;) {
-        model_nudge_both(up, down, level[0], rate);
-#if MODEL_GROUP == 2
-        model_nudge_both(up + 1, down + 1, level[1], rate);
-#endif
-        if ((level += MODEL_GROUP) == end) {
-            break;
-        }
-        up += MODEL_GROUP * MODEL_CLASSES;
-        down += MODEL_GROUP * MODEL_CLASSES;
+    int16_t *up = weights + k, *down = weights + rival;
+    MODEL_UNROLL(MODEL_HEAD_INPUTS < 16 ? 1 : 4)
+    for (int j = 0; j < MODEL_HEAD_INPUTS; j++) {
+        model_nudge_both(&up[j * MODEL_CLASSES], &down[j * MODEL_CLASSES], levels->at[j], rate);
     }
 }

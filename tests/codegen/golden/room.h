@@ -117,7 +117,8 @@ static inline int room_learner_overwrite(room_learner_t *learner, const room_sto
 
 #define ROOM_SHIFT 8
 #define ROOM_BASE (-127)
-#define ROOM_UNROLLED 4
+#define ROOM_FOR_SPEED 1
+#define ROOM_READINGS_A_TURN 4
 #define ROOM_GAIN 4
 #define ROOM_WEIGHT_LIMIT 1000
 
@@ -125,6 +126,7 @@ static inline int room_learner_overwrite(room_learner_t *learner, const room_sto
 #if defined(__AVR__)
 #define ROOM_FLASH __attribute__((__progmem__))
 #define ROOM_READ(item) ((__typeof__((item) + 0))(__typeof__(item))room_read(&(item), sizeof(item)))
+#define ROOM_SUM(sum, a, b) ((sum) + ((a) + (b))) /* two products of bytes fit its narrow int */
 
 static inline __attribute__((__always_inline__)) uint32_t room_read(const void *at, uint8_t size) {
     uint8_t byte;
@@ -144,6 +146,7 @@ static inline __attribute__((__always_inline__)) uint32_t room_read(const void *
 #else
 #define ROOM_FLASH
 #define ROOM_READ(item) (item)
+#define ROOM_SUM(sum, a, b) ((sum) + (a) + (b))
 #endif
 
 /* ROOM_INLINE is for the body of an inner loop, which -Os would otherwise call.
@@ -157,6 +160,21 @@ static inline __attribute__((__always_inline__)) uint32_t room_read(const void *
 #define ROOM_INLINE static inline
 #define ROOM_APART static inline
 #define ROOM_RARELY(condition) (condition)
+#endif
+
+/* ROOM_UNROLL is for a loop whose turns are too short to pay for their own counting.
+ * ROOM_BRANCH is for a rare case, which would cost every time if it became conditional moves.
+ * ROOM_JOIN is for a value after such a case, or what follows would be copied into each branch. */
+#if ROOM_FOR_SPEED && !defined(__AVR__) && defined(__GNUC__) && \
+    (__GNUC__ >= 8 || defined(__clang__))
+#define ROOM_PRAGMA(text) _Pragma(#text)
+#define ROOM_UNROLL(turns) ROOM_PRAGMA(GCC unroll turns)
+#define ROOM_BRANCH() __asm__ volatile("")
+#define ROOM_JOIN(value) __asm__("" : "+r"(value))
+#else
+#define ROOM_UNROLL(turns)
+#define ROOM_BRANCH()
+#define ROOM_JOIN(value)
 #endif
 
 static inline const char *room_label(int k) {
@@ -186,38 +204,39 @@ ROOM_INLINE int32_t room_value(const room_input_t *x, int j) {
     return x[j];
 }
 
-/* Reading j, clipped to its range and scaled to a level from -127 to 127. */
-ROOM_INLINE int room_level(const room_input_t *x, int j) {
-    int32_t value = room_value(x, j);
-    int32_t low = ROOM_SCALE(j, low);
-    uint32_t span = (uint32_t)ROOM_SCALE(j, span);
-    uint32_t offset = (uint32_t)value - (uint32_t)low;
+/* How far a value is above `low`. If that is more than `span`, the value is out of its range. */
+ROOM_INLINE uint32_t room_offset(int32_t value, int32_t low) {
+    return (uint32_t)value - (uint32_t)low;
+}
+
+ROOM_INLINE uint32_t room_clipped_offset(int32_t value, int32_t low, uint32_t span) {
+    uint32_t offset = room_offset(value, low);
     if (ROOM_RARELY(offset > span)) {
         offset = value < low ? 0 : span;
     }
+    ROOM_JOIN(offset);
+    return offset;
+}
+
+/* Reading j, clipped to its range and scaled to a level from -127 to 127. */
+ROOM_INLINE int room_level(const room_input_t *x, int j) {
+    uint32_t offset = room_clipped_offset(room_value(x, j), ROOM_SCALE(j, low),
+                                           (uint32_t)ROOM_SCALE(j, span));
     return (int)(offset * (uint32_t)ROOM_SCALE(j, multiplier) >> ROOM_SHIFT) + ROOM_BASE;
 }
 
 static inline int room_clipped(const room_input_t *x) {
     int j, count = 0;
     for (j = 0; j < ROOM_FEATURES; j++) {
-        uint32_t offset = (uint32_t)room_value(x, j) - (uint32_t)ROOM_SCALE(j, low);
-        count += offset > (uint32_t)ROOM_SCALE(j, span);
+        count += room_offset(room_value(x, j), ROOM_SCALE(j, low)) > (uint32_t)ROOM_SCALE(j, span);
     }
     return count;
 }
 
 static inline void room_input_levels(const room_input_t *x, int8_t *levels) {
-    int j = 0;
-#if ROOM_UNROLLED == 4
-    for (; j + 4 <= ROOM_FEATURES; j += 4) {
-        levels[j] = (int8_t)room_level(x, j);
-        levels[j + 1] = (int8_t)room_level(x, j + 1);
-        levels[j + 2] = (int8_t)room_level(x, j + 2);
-        levels[j + 3] = (int8_t)room_level(x, j + 3);
-    }
-#endif
-    for (; j < ROOM_FEATURES; j++) {
+    int j;
+    ROOM_UNROLL(ROOM_READINGS_A_TURN)
+    for (j = 0; j < ROOM_FEATURES; j++) {
         levels[j] = (int8_t)room_level(x, j);
     }
 }
@@ -246,12 +265,13 @@ static inline void room_head_pass3(const room_input_t *x, const int8_t *w,
     int32_t s0 = ROOM_READ(biases[0]);
     int32_t s1 = ROOM_READ(biases[1]);
     int32_t s2 = ROOM_READ(biases[2]);
-    int level;
-    for (int j = 0; j < 2; j += 1, w += 3) {
-        level = room_level(x, j);
-        s0 += ROOM_READ(w[0]) * level;
-        s1 += ROOM_READ(w[1]) * level;
-        s2 += ROOM_READ(w[2]) * level;
+    int level0, level1;
+    for (int j = 0; j < 2; j += 2, w += 6) {
+        level0 = room_level(x, j);
+        level1 = room_level(x, j + 1);
+        s0 = ROOM_SUM(s0, ROOM_READ(w[0]) * level0, ROOM_READ(w[3]) * level1);
+        s1 = ROOM_SUM(s1, ROOM_READ(w[1]) * level0, ROOM_READ(w[4]) * level1);
+        s2 = ROOM_SUM(s2, ROOM_READ(w[2]) * level0, ROOM_READ(w[5]) * level1);
     }
     sums[0] = s0;
     sums[1] = s1;
@@ -275,7 +295,6 @@ static inline int32_t room_bias(int k) {
     return ROOM_READ(room_head_biases[k]);
 }
 
-#define ROOM_GROUP 1
 #define ROOM_WEIGHT_INDEX(k, j) ((j) * 3 + (k))
 
 static inline void room_learner_pass3(const int8_t *levels, const int16_t *w,
@@ -283,12 +302,13 @@ static inline void room_learner_pass3(const int8_t *levels, const int16_t *w,
     int32_t s0 = biases[0];
     int32_t s1 = biases[1];
     int32_t s2 = biases[2];
-    int32_t level;
-    for (int j = 0; j < 2; j += 1, w += 3) {
-        level = levels[j];
-        s0 += w[0] * level;
-        s1 += w[1] * level;
-        s2 += w[2] * level;
+    int32_t level0, level1;
+    for (int j = 0; j < 2; j += 2, w += 6) {
+        level0 = levels[j];
+        level1 = levels[j + 1];
+        s0 = ROOM_SUM(s0, w[0] * level0, w[3] * level1);
+        s1 = ROOM_SUM(s1, w[1] * level0, w[4] * level1);
+        s2 = ROOM_SUM(s2, w[2] * level0, w[5] * level1);
     }
     sums[0] = s0;
     sums[1] = s1;
@@ -305,6 +325,7 @@ ROOM_INLINE void room_nudge(int16_t *weight, int step) {
     if (ROOM_RARELY((unsigned)moved + ROOM_WEIGHT_LIMIT > 2u * ROOM_WEIGHT_LIMIT)) {
         moved = moved < 0 ? -ROOM_WEIGHT_LIMIT : ROOM_WEIGHT_LIMIT;
     }
+    ROOM_JOIN(moved);
     *weight = (int16_t)moved;
 }
 
@@ -323,18 +344,10 @@ ROOM_INLINE void room_nudge_both(int16_t *up, int16_t *down, int8_t level, int r
 /* Moves class k's weights toward the levels, and its rival's away. */
 static inline void room_update(int16_t *weights, const room_levels_t *levels, int k, int rival,
                                 int rate) {
-    const int8_t *level = levels->at, *end = level + sizeof levels->at;
-    int16_t *up = weights + k * ROOM_GROUP, *down = weights + rival * ROOM_GROUP;
-    for (;;) {
-        room_nudge_both(up, down, level[0], rate);
-#if ROOM_GROUP == 2
-        room_nudge_both(up + 1, down + 1, level[1], rate);
-#endif
-        if ((level += ROOM_GROUP) == end) {
-            break;
-        }
-        up += ROOM_GROUP * ROOM_CLASSES;
-        down += ROOM_GROUP * ROOM_CLASSES;
+    int16_t *up = weights + k, *down = weights + rival;
+    ROOM_UNROLL(ROOM_HEAD_INPUTS < 16 ? 1 : 4)
+    for (int j = 0; j < ROOM_HEAD_INPUTS; j++) {
+        room_nudge_both(&up[j * ROOM_CLASSES], &down[j * ROOM_CLASSES], levels->at[j], rate);
     }
 }
 
@@ -344,8 +357,10 @@ static inline void room_update(int16_t *weights, const room_levels_t *levels, in
 ROOM_INLINE int room_argmax(const int32_t *scores) {
     int k, best = 0;
     int32_t highest = scores[0];
+    ROOM_UNROLL(32)
     for (k = 1; k < ROOM_CLASSES; k++) {
-        if (scores[k] > highest) {
+        if (ROOM_RARELY(scores[k] > highest)) {
+            ROOM_BRANCH();
             highest = scores[k];
             best = k;
         }

@@ -10,12 +10,11 @@ _FOR_SUMS = (20, 21, *range(17, 1, -1))
 
 class Avr(Kernel):
     template = "avr"
+    can_activate = False
 
     @cached_property
     def sum_bytes(self) -> int:
-        layer = self.layer
-        largest = layer.reach + max(abs(layer.dense.biases[k]) for k in layer.rows)
-        return 4 if layer.wide or largest >= 2**23 else 3
+        return 4 if self.layer.wide or self.layer.largest_sum >= 2**23 else 3
 
     @property
     def widest(self) -> int:

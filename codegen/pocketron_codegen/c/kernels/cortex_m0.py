@@ -14,7 +14,8 @@ _FURTHEST_BRANCH = 120
 class Registers:
     """A pass's `pairs` have a register for both outputs and a low one for the second alone.
 
-    r0 walks the weights and lr marks the levels' end. r4 and r5 hold levels, r6 and r7 products.
+    r0 walks the weights. r4 and r5 hold levels, r6 and r7 products. r9 may be the PIC base.
+    lr marks the levels' end, unless a seventh sum needs it: the mark is then on the stack.
     """
 
     pairs: list[tuple[str, str]]
@@ -28,13 +29,18 @@ class Registers:
     @property
     def high(self) -> list[str]:
         used = {self.levels, *self.singles, *(both for both, _ in self.pairs)}
-        return [name for name in ("r8", "r9", "r10", "r11", "r12") if name in used]
+        return [name for name in ("r8", "r10", "r11", "r12") if name in used]
+
+    @property
+    def crowded(self) -> bool:
+        return "lr" in self.singles
 
 
 class Wide(Kernel):
     """A word holds an output's 16-bit weights for two inputs."""
 
     template = "cortex_m0"
+    can_activate = False
     group = 2
     widest = 7
 
@@ -43,7 +49,7 @@ class Wide(Kernel):
 
     def registers(self, width: int) -> Registers:
         pairs, singles = self.paired(width), width - 2 * self.paired(width)
-        free = ["r1", "r3", "r2", "r12", "r8", "r10", "r11", "r9"]  # r9 may be the PIC base
+        free = ["r1", "r3", "r2", "r12", "r8", "r10", "r11", "lr"]
         seconds = [free.pop(1 if left > 1 or pairs < 3 else 0) for left in range(pairs, 0, -1)]
         levels = free.pop(0)
         return Registers(list(zip(free, seconds, strict=False)), free[pairs:][:singles], levels)

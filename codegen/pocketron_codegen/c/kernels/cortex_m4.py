@@ -1,21 +1,43 @@
 """The kernels for the Cortex-M4's DSP extension, whose SMLAD adds two products in a cycle."""
 
 from collections.abc import Sequence
+from functools import cached_property
 
-from pocketron_codegen.c.kernels.layer import Kernel, Layer
+from pocketron_codegen.c.kernels.layer import Kernel, Layer, signed
 
 _FURTHEST_LOAD = 4095
+_SUMS_AND_WEIGHTS = 9
+"""Registers. Two more hold levels and two are pointers, which leaves one for a frame pointer."""
 
 
 class Wide(Kernel):
     """16-bit weights, in the order 0, 2, 1, 3 in which SXTB16 unpacks a word of levels."""
 
     template = "cortex_m4"
+    linkage = "MODEL_INLINE"
+    repeats = True
     group = 4
     widest = 5
     entry_bytes = 2
     words = 2
     """That each output takes in a line."""
+
+    @cached_property
+    def width(self) -> int:
+        """The one that takes the fewest cycles. A second width leaves less room to unroll."""
+
+        def cycles(width: int) -> int:
+            whole, rest = divmod(self.layer.outputs, width)
+            return whole * self._cycles(width) + (rest and 30 + self._cycles(rest))
+
+        return min(range(1, min(self.widest, self.layer.outputs) + 1), key=cycles)
+
+    def count(self, width: int) -> int:
+        return next(len(firsts) for firsts, each in self.passes if each == width)
+
+    def _cycles(self, width: int) -> int:
+        """About what a pass takes, besides what each weight does."""
+        return 15 + self.groups * (3 + len(self.batches(width)))
 
     @property
     def skips(self) -> bool:
@@ -28,11 +50,16 @@ class Wide(Kernel):
 
     @property
     def unrolled(self) -> int:
-        return 4 if 4 * self.line_bytes <= _FURTHEST_LOAD else 1
+        """The lines in each turn. A line's code is 4 bytes a weight, for each width of pass."""
+        sums = sum(width for _, width in self.passes)
+        affordable = max(4, self.groups * self.layer.outputs // (2 * sums))
+        most = min(affordable, 16 if self.words == 1 else 4, _FURTHEST_LOAD // self.line_bytes or 1)
+        turns = -(-self.groups // most)
+        return self.groups // turns
 
     def batches(self, width: int) -> list[list[int]]:
         """The words of a line in runs that are loaded together, which overlaps the loads."""
-        words, spare = list(range(width * self.words)), min(4, 8 - width)
+        words, spare = list(range(width * self.words)), _SUMS_AND_WEIGHTS - width
         return [words[first : first + spare] for first in range(0, len(words), spare)]
 
     @property
@@ -44,10 +71,25 @@ class Wide(Kernel):
 
 
 class Narrow(Wide):
-    """Two 8-bit weights a and b in each entry, as 256 a + b. The sums come out 256 times over."""
+    """Two 8-bit weights in each entry. The sums come out 256 times over.
 
+    For a line's weights p, q, r and s, the entries are q - 256 p and 256 r - s.
+    """
+
+    widest = 7
     words = 1
-    weight = "j % 2 ? (int8_t)entry : (entry + 128) >> 8"
+    weight = "(j % 2 ? (int8_t)entry : -((entry + 128) >> 8)) * (j & 2 ? -1 : 1)"
+
+    @property
+    def raised(self) -> int:
+        """What the pass adds to each even level, so that none is negative."""
+        return 0 if self.layer.sparse else 128
+
+    @property
+    def starts(self) -> Sequence[int]:
+        """A sum may wrap on the way."""
+        rows = zip(self.layer.dense.biases, self.layer.dense.weights, strict=True)
+        return tuple(signed(256 * (bias - self.raised * sum(row[::2]))) for bias, row in rows)
 
     @property
     def index(self) -> str:
@@ -57,8 +99,8 @@ class Narrow(Wide):
         return 2 * outputs
 
     def pack(self, weights: Sequence[Sequence[int]]) -> list[int]:
-        return [256 * output[j] + output[j + 1] for output in weights for j in (0, 2)]
+        return [entry for p, q, r, s in weights for entry in (q - 256 * p, 256 * r - s)]
 
 
 def choose(layer: Layer) -> Kernel:
-    return Wide(layer) if layer.wide or layer.reach >= 2**23 else Narrow(layer)
+    return Wide(layer) if layer.wide or layer.largest_sum >= 2**23 else Narrow(layer)

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
-from pocketron_codegen.program import LEVEL_MAX, Dense
+from pocketron_codegen.program import LEVEL_MAX, Dense, Hidden
 from pocketron_codegen.rendering import block_width
 
 
 @dataclass(frozen=True)
 class Layer:
-    """A `sparse` layer can expect many levels of zero. A learner's weights are not constant."""
+    """A `sparse` layer has many levels of zero, and none below. A learner's is not `constant`."""
 
     name: str
     dense: Dense
@@ -38,9 +38,10 @@ class Layer:
         return not self.constant or self.dense.weight_bytes == 2
 
     @cached_property
-    def reach(self) -> int:
-        """The most that the weights can add to a sum, or take from it."""
-        return LEVEL_MAX * max(sum(map(abs, row)) for row in self.dense.weights)
+    def largest_sum(self) -> int:
+        """The magnitude that no sum of `rows` can pass."""
+        weights, biases = self.dense.weights, self.dense.biases
+        return max(LEVEL_MAX * sum(map(abs, weights[k])) + abs(biases[k]) for k in self.rows)
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,8 @@ class Kernel:
     """In templates/c/passes. It writes the body of one pass, and may assume `layer.inputs`."""
     group: ClassVar[int] = 1
     linkage: ClassVar[str] = "static inline"
+    repeats: ClassVar[bool] = False
+    """Whether one call makes all the passes of its width."""
 
     @property
     def widest(self) -> int:
@@ -98,6 +101,31 @@ class Kernel:
         return self.groups * self.stride
 
     @property
+    def starts(self) -> Sequence[int]:
+        """What a pass starts each sum from."""
+        return self.layer.dense.biases
+
+    @property
+    def can_activate(self) -> bool:
+        return True
+
+    @property
+    def activates(self) -> bool:
+        """Whether a pass stores the next layer's levels, and not sums."""
+        return self.can_activate and isinstance(self.layer.dense, Hidden)
+
+    def activated(self, total: str) -> str:
+        """C for the level that a hidden layer makes of a sum."""
+        dense = self.layer.dense
+        assert isinstance(dense, Hidden)
+        shift = f", {dense.shift}" * (dense.activation == "relu")
+        return f"model_{dense.activation}({total}{shift})"
+
+    def stored(self, total: str) -> str:
+        """C for what a pass stores of a sum."""
+        return self.activated(total) if self.activates else total
+
+    @property
     def lines(self) -> list[list[int]]:
         layer, size = self.layer, self.group
         rows = [layer.dense.weights[k] + (0,) * (-layer.inputs % size) for k in layer.rows]
@@ -124,6 +152,11 @@ class Kernel:
     def weight(self) -> str:
         """C for that weight, given the `entry`."""
         return "entry"
+
+
+def signed(word: int) -> int:
+    """The int32 with the same lowest 32 bits."""
+    return (word + 2**31) % 2**32 - 2**31
 
 
 def pair(low: int, high: int) -> int:

@@ -8,7 +8,7 @@ from pocketron_codegen.c.kernels import avr, cortex_m0, cortex_m4, rv32
 from pocketron_codegen.c.kernels.layer import Kernel, Layer
 from pocketron_codegen.c.kernels.nibbles import Nibbles
 from pocketron_codegen.c.kernels.portable import Portable, Smallest
-from pocketron_codegen.c.kernels.stage import tuned_stage
+from pocketron_codegen.c.kernels.stage import tuned_loop
 from pocketron_codegen.options import Options
 from pocketron_codegen.program import Program
 from pocketron_codegen.rendering import read_firmware, render_template
@@ -32,7 +32,7 @@ class _Tuning:
 
 _TUNINGS = {
     "any": _Tuning(Portable),
-    "cortex-m0": _Tuning(cortex_m0.choose, fused=1, pairs=2),
+    "cortex-m0": _Tuning(cortex_m0.choose, fused=1, update="update_cortex_m0.h", pairs=2),
     "cortex-m4": _Tuning(cortex_m4.choose, fused=1, update="update_cortex_m4.h", pairs=2),
     "rv32": _Tuning(rv32.choose, pairs=2),
     "avr": _Tuning(avr.Avr),
@@ -45,6 +45,11 @@ class Network:
     head: Kernel
     learner: Kernel
     update: str
+
+    @property
+    def hidden_sums(self) -> int:
+        """The most sums that wait in memory to be activated."""
+        return max((k.layer.dense.outputs for k in self.hidden if not k.activates), default=0)
 
     @property
     def fused(self) -> bool:
@@ -66,9 +71,7 @@ def plan(program: Program, options: Options) -> Network:
         for number, layer in enumerate(program.hidden, 1)
     ]
     head = Layer("head", program.head, sparse[-1])
-    # The Cortex-M4 has the registers to scale integers as it sums them, and to do it faster.
-    slow_in_c = options.core == "cortex-m0" or program.stage.input_type == "float"
-    staged = slow_in_c and tuned_stage(program.stage, options) and head.inputs >= _WORTH_A_LOOP
+    staged = tuned_loop(program.stage, options) and head.inputs >= _WORTH_A_LOOP
     fused = not (hidden or staged or program.packed) and head.outputs <= tuning.fused
     return Network(
         hidden,

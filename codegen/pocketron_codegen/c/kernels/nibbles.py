@@ -18,6 +18,7 @@ class Nibbles(Kernel):
 
     template = "nibbles"
     linkage = "MODEL_APART"
+    can_activate = False
     entry_type = "uint8_t"
     weight_offset = _OFFSET
 

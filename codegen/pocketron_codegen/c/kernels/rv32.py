@@ -1,11 +1,30 @@
-"""The kernels for RV32, in plain C: it has no SIMD, and registers enough for a compiler."""
+"""The kernel for RV32, which has no SIMD but many registers."""
 
 from collections.abc import Sequence
 from itertools import zip_longest
 
 from pocketron_codegen.c.kernels.layer import Kernel, Layer, pair
 from pocketron_codegen.c.kernels.portable import Portable
+from pocketron_codegen.program import LEVEL_MAX
 from pocketron_codegen.rendering import block_width
+
+_MOST_OUTPUTS = 510
+"""With more, two lines of the table are too long for an instruction's offset."""
+
+
+class Roomy(Portable):
+    """The portable kernel, for a core where the sums do not spill."""
+
+    widest = 10
+
+    @property
+    def raised(self) -> int:
+        """It cancels the input stage's base."""
+        return 0 if self.layer.sparse else LEVEL_MAX
+
+    def unrolled(self, width: int) -> int:
+        long = self.together(width) == 2 and self.layer.inputs >= 32
+        return 8 if long else self.together(width)
 
 
 class Paired(Kernel):
@@ -33,5 +52,10 @@ class Paired(Kernel):
 
 def choose(layer: Layer) -> Kernel:
     """Pairs cannot skip a zero, and a few outputs are faster summed as their levels are made."""
-    paired = not layer.wide and not layer.sparse and layer.outputs >= 10
-    return Paired(layer) if paired else Portable(layer)
+    paired = (
+        not layer.wide
+        and not layer.sparse
+        and 10 <= layer.outputs <= _MOST_OUTPUTS
+        and layer.inputs > 1
+    )
+    return Paired(layer) if paired else Roomy(layer)

@@ -1,77 +1,183 @@
 """The input stage's loop in assembly, where a compiler does badly."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import ClassVar
 
 from pocketron_codegen.c import text
+from pocketron_codegen.c.kernels.layer import signed
 from pocketron_codegen.c.scales import scale_columns
 from pocketron_codegen.options import Options
-from pocketron_codegen.program import InputStage
-from pocketron_codegen.rendering import read_firmware, render_template, top_exponent
+from pocketron_codegen.program import InputStage, Scale
+from pocketron_codegen.rendering import block_width, read_firmware, render_template, top_exponent
 
-_READING_BYTES = {"int8": 1, "uint8": 1, "int16": 2, "uint16": 2}
+_LOADS = {"int8": "ldrsb", "uint8": "ldrb", "int16": "ldrsh", "uint16": "ldrh"}
 
 
 @dataclass(frozen=True)
-class _Bytes:
-    """How many bytes AVR needs of each number."""
+class Loop:
+    """Its table has a row for each scale, and its code a copy for each reading of a `turn`."""
 
-    span: int
-    multiplier: int
-    product: int
+    stage: InputStage
+
+    template: ClassVar[str]
+    """In templates/c/stages."""
+    entry_bytes: ClassVar[int] = 4
+
+    @property
+    def suits(self) -> bool:
+        raise NotImplementedError
+
+    def row(self, scale: Scale) -> list[int]:
+        raise NotImplementedError
+
+    @property
+    def turn(self) -> int:
+        return 1
+
+    @property
+    def floats(self) -> bool:
+        return self.stage.input_type == "float"
+
+    @property
+    def rows(self) -> list[list[int]]:
+        return list(map(self.row, self.stage.scales[: 1 if self.stage.shared_scale else None]))
+
+    @property
+    def table_bytes(self) -> int:
+        return self.entry_bytes * sum(map(len, self.rows))
+
+
+class Avr(Loop):
+    template = "avr"
+    entry_bytes = 1
+
+    @property
+    def suits(self) -> bool:
+        scales = self.stage.scales
+        return self.stage.shift in (8, 16) and all(s.span * s.multiplier for s in scales)
+
+    @cached_property
+    def sizes(self) -> dict[str, int]:
+        """How many bytes it needs of each number."""
+        columns = scale_columns(self.stage)
+        sizes = {each: (max(columns[each]).bit_length() + 7) // 8 for each in columns}
+        return {**sizes, "product": self.stage.shift // 8 + 1}
+
+    def row(self, scale: Scale) -> list[int]:
+        return [
+            *[top_exponent(scale)] * self.floats,
+            *scale.low.to_bytes(4, "little", signed=True),
+            *scale.span.to_bytes(self.sizes["span"], "little"),
+            *scale.multiplier.to_bytes(self.sizes["multiplier"], "little"),
+        ]
+
+
+class CortexM0(Loop):
+    template = "cortex_m0"
+    turn = 4
+
+    @property
+    def suits(self) -> bool:
+        return self.stage.input_type == "int32" and not self.stage.shared_scale
+
+    def row(self, scale: Scale) -> list[int]:
+        return [scale.low, scale.span, scale.multiplier]
+
+
+class CortexM4(Loop):
+    """A `short` row is two words, each with two numbers. It saves a load or two."""
+
+    template = "cortex_m4"
+
+    @property
+    def suits(self) -> bool:
+        """A shift by a register reads only its lowest byte."""
+        return not self.floats or max(map(top_exponent, self.stage.scales)) + 8 < 256
+
+    @property
+    def load(self) -> str:
+        return _LOADS.get(self.stage.input_type, "ldr")
+
+    @property
+    def turn(self) -> int:
+        features = len(self.stage.scales)
+        return block_width(features, 16 if features > 64 else 8)
+
+    @property
+    def batch(self) -> int:
+        """The readings that are loaded together, which overlaps their loads."""
+        return 1 if self.floats and not self.short else 2
+
+    @cached_property
+    def shift(self) -> int:
+        """16 if the multipliers can be raised to it, as SMLAWB does that shift. Else the least."""
+        shift, multipliers = self.stage.shift, [s.multiplier for s in self.stage.scales]
+        while shift and not any(each % 2 for each in multipliers):
+            shift, multipliers = shift - 1, [each // 2 for each in multipliers]
+        return 16 if shift <= 16 and max(multipliers) << 16 - shift < 2**15 else shift
+
+    @cached_property
+    def short(self) -> bool:
+        return all(
+            scale.span < (2**16 if self.shift == 16 else 2**15)
+            and self._multiplier(scale) < 2**15
+            and (not self.floats or abs(scale.low) < 2**23 - 4)
+            for scale in self.stage.scales
+        )
+
+    def row(self, scale: Scale) -> list[int]:
+        low, top = scale.low - self.floats, top_exponent(scale) + 8
+        if not self.short:
+            return [low, scale.span, self._multiplier(scale), *[top] * self.floats]
+        both = signed(scale.span << 16 | self._multiplier(scale))
+        return [low << 8 | top if self.floats else low, both]
+
+    def _multiplier(self, scale: Scale) -> int:
+        return scale.multiplier << self.shift >> self.stage.shift
+
+
+class CortexM4Image(CortexM4):
+    """Whole readings with one scale, whose products are narrow enough to share a word."""
+
+    template = "cortex_m4_image"
+
+    @property
+    def suits(self) -> bool:
+        stage, scale = self.stage, self.stage.shared_scale
+        narrow = scale and scale.span and (stage.shift, stage.base) == (8, 0)
+        return bool(narrow) and not self.floats and len(stage.scales) >= 8
+
+    @property
+    def turn(self) -> int:
+        """The longest that leaves under eight readings over."""
+        eights = len(self.stage.scales) // 8
+        return 8 * next(n for n in (4, 3, 2, 1) if eights % n == 0)
+
+    def row(self, scale: Scale) -> list[int]:
+        return []
+
+
+_LOOPS: dict[str, list[type[Loop]]] = {
+    "avr": [Avr],
+    "cortex-m0": [CortexM0],
+    "cortex-m4": [CortexM4Image, CortexM4],
+}
+
+
+def tuned_loop(stage: InputStage, options: Options) -> Loop | None:
+    loops = (kind(stage) for kind in _LOOPS.get(options.core, ()) if options.optimize == "speed")
+    return next((loop for loop in loops if loop.suits), None)
 
 
 def tuned_stage(stage: InputStage, options: Options) -> str | None:
-    """The template in templates/c/stages for this stage and core, if there is one."""
-    if options.optimize == "size":
-        return None
-    if options.core == "avr":
-        whole_bytes = stage.shift in (8, 16)
-        return "avr" if whole_bytes and all(s.span * s.multiplier for s in stage.scales) else None
-    if stage.shared_scale or not options.core.startswith("cortex"):
-        return None
-    if stage.input_type == "float" and options.core == "cortex-m4":
-        # A shift by a register reads only its lowest byte.
-        return "thumb" if max(map(top_exponent, stage.scales)) + 8 < 256 else None
-    return "thumb" if stage.input_type == "int32" else None
+    """The name of that loop."""
+    return loop.template if (loop := tuned_loop(stage, options)) else None
 
 
 def render_stage(stage: InputStage, options: Options) -> str:
     """Source that defines `model_input_levels`."""
-    if not (template := tuned_stage(stage, options)):
+    if not (tuned := tuned_loop(stage, options)):
         return read_firmware("c/input_levels.h").rstrip()
-    if template == "thumb":
-        rows = _word_rows(stage)
-        return render_template("c/stages/thumb.h.j2", stage=stage, rows=rows, text=text).rstrip()
-    columns = scale_columns(stage)
-    span, multiplier = (
-        (max(columns[each]).bit_length() + 7) // 8 for each in ("span", "multiplier")
-    )
-    sizes = _Bytes(span, multiplier, product=stage.shift // 8 + 1)
-    return render_template(
-        "c/stages/avr.h.j2",
-        stage=stage,
-        sizes=sizes,
-        rows=_byte_rows(stage, sizes),
-        reading_bytes=_READING_BYTES.get(stage.input_type, 4),
-        text=text,
-    ).rstrip()
-
-
-def _word_rows(stage: InputStage) -> list[str]:
-    if stage.input_type == "float":
-        return text.rows(
-            [s.low - 1, s.span, s.multiplier, top_exponent(s) + 8] for s in stage.scales
-        )
-    return [f"{text.integer(s.low)}, {s.span}, {s.multiplier}," for s in stage.scales]
-
-
-def _byte_rows(stage: InputStage, sizes: _Bytes) -> list[str]:
-    return text.rows(
-        [
-            *[top_exponent(scale)] * (stage.input_type == "float"),
-            *scale.low.to_bytes(4, "little", signed=True),
-            *scale.span.to_bytes(sizes.span, "little"),
-            *scale.multiplier.to_bytes(sizes.multiplier, "little"),
-        ]
-        for scale in (stage.scales[:1] if stage.shared_scale else stage.scales)
-    )
+    path = f"c/stages/{tuned.template}.h.j2"
+    return render_template(path, stage=stage, tuned=tuned, text=text).rstrip()
