@@ -2,6 +2,7 @@
 
     python benchmarks/commands.py TABLES [--only WORKLOAD] [--cpu]
 
+The workload `widest` takes over a minute, and runs only if it is named.
 On a busy machine, --cpu gives the CPU time of the command and of the programs that it starts.
 """
 
@@ -31,7 +32,7 @@ COMMANDS = {
     "flash --port emulator": "model.json",
     "report": "model.json data.csv -o report.html",
 }
-PATIENCE = 0.6
+PATIENCE = 0.5
 """Seconds after which a command is not run again."""
 
 
@@ -59,7 +60,8 @@ def seconds(workload: Workload, clock: Callable[[], float]) -> dict[str, float]:
 def main(tables: Path, only: Only = None, cpu: bool = False) -> None:
     clock = (lambda: sum(os.times()[2:4])) if cpu else time.perf_counter
     print(f"`--help` takes {best_seconds(partial(run, '--help'), PATIENCE, clock):.2f} s.\n")
-    print_columns("Seconds", {each.name: seconds(each, clock) for each in workloads(tables, only)})
+    chosen = (each for each in workloads(tables, only) if only or each.name != "widest")
+    print_columns("Seconds", {each.name: seconds(each, clock) for each in chosen})
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 python benchmarks/python_api.py TABLES [--only WORKLOAD]
 """
 
+import time
 import warnings
 from collections.abc import Callable
 from copy import copy
@@ -18,14 +19,15 @@ from sklearn.preprocessing import StandardScaler
 from workloads import Only, Workload, best_seconds, print_columns, workloads
 
 import pocketron
+from pocketron import Model
 from pocketron.engines.tools import scratch
 
 PATIENCE = 0.2
 """Seconds after which a call is not made again."""
 
 
-def calls(workload: Workload, folder: Path) -> dict[str, Callable[[], object]]:
-    (X, y), model = workload.arrays(), workload.train()
+def calls(workload: Workload, model: Model, folder: Path) -> dict[str, Callable[[], object]]:
+    (X, y), learning = workload.arrays(), copy(model)
     one, names = workload.options.get("window", 1), list(model.input_names)
     polars: pl.Series | pl.DataFrame
     if model.program.text:
@@ -33,7 +35,6 @@ def calls(workload: Workload, folder: Path) -> dict[str, Callable[[], object]]:
     else:
         rows, pandas, polars = X.tolist(), pd.DataFrame(X, columns=names), pl.DataFrame(X, names)
     timed: dict[str, Callable[[], object]] = {
-        "`train`": lambda: pocketron.train(X, y, **workload.options),
         "`save`": lambda: model.save(folder / "model.json"),
         "`load`": lambda: pocketron.load(folder / "model.json"),
         "`predict`, an array": lambda: model.predict(X),
@@ -51,7 +52,6 @@ def calls(workload: Workload, folder: Path) -> dict[str, Callable[[], object]]:
         "`export`, C": lambda: model.export("c", folder),
         "`export`, MicroPython": lambda: model.export("micropython", folder),
     }
-    learning = copy(model)
     if not (model.program.text or model.program.window):
         hidden = workload.options.get("hidden")
         last = MLPClassifier(hidden, max_iter=20, random_state=0) if hidden else RidgeClassifier()
@@ -61,13 +61,17 @@ def calls(workload: Workload, folder: Path) -> dict[str, Callable[[], object]]:
 
 
 def milliseconds(workload: Workload) -> dict[str, float]:
+    start, model = time.process_time(), workload.train()
+    seconds = {"`train`": time.process_time() - start}
     with scratch({}) as folder:
-        timed = calls(workload, folder)
-        return {name: 1000 * best_seconds(call, PATIENCE) for name, call in timed.items()}
+        for name, call in calls(workload, model, folder).items():
+            seconds[name] = best_seconds(call, PATIENCE)
+    return {name: 1000 * each for name, each in seconds.items()}
 
 
 def main(tables: Path, only: Only = None) -> None:
     warnings.simplefilter("ignore")
+    pocketron.train([[0], [1]], [0, 1])  # to import and compile outside the timing
     print_columns(
         "Milliseconds", {each.name: milliseconds(each) for each in workloads(tables, only)}
     )

@@ -42,7 +42,6 @@ def receive_text() -> int:
 
 
 receive = receive_samples if hasattr(model, "push") else receive_readings if x else receive_text
-del receive_readings, receive_samples, receive_text
 
 with open(sys.argv[2], "rb") as requests, open(sys.argv[3], "wb") as answers:
     while requests.readinto(word):

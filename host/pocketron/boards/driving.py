@@ -1,12 +1,13 @@
 """Running a trial on a MicroPython board, one short statement at a time.
 
-The board holds no driver: beside a model, a small one has room for little more than a line.
+The board holds no driver: beside a model, a small one has room for little more than a line. So
+`_answers` takes the steps of firmware's driver.py from here, and `Answers.parse` reads both alike.
 """
 
 from array import array
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from pocketron.boards.connection import Board, BoardError, marked_values
@@ -24,7 +25,8 @@ _HELPERS = (
     "import time;from struct import pack_into",
     "def P(k,*x):\n pack_into('i'*len(x),s,4*k,*x);gc.collect()",
     "def R(*x):\n print('<<',x,'>>');gc.collect()",
-    "def W(k):\n for k in m.weights(k):print('<<',k,'>>')\n gc.collect()",
+    "def W(x):\n x=m.weights(x);k=0\n while x[k:k+8]:print('<<',x[k:k+8],'>>');k+=8\n"
+    " x=0;gc.collect()",
     f"def T(p,x):\n t=time.ticks_us();k={TIMED_CALLS}\n while k:p(x);k-=1\n"
     " return time.ticks_diff(time.ticks_us(),t)",
 )
@@ -84,7 +86,7 @@ def _answers(board: Board, program: Program, requests: Iterator[int]) -> Iterato
         yield from (-1 if n is None else n for n in _ask(board, "m.confidence(),m.answer()"))
         yield lesson >= 0 and _ask(board, f"m.learn(x,{lesson})")[0]
     for k in range(program.head.outputs):
-        yield from marked_values(board.run(f"W({k})"))
+        yield from chain.from_iterable(marked_values(board.run(f"W({k})")))
 
 
 def _predict(board: Board, program: Program, requests: Iterator[int]) -> int:
@@ -117,17 +119,13 @@ def _push_samples(board: Board, program: Program, requests: Iterator[int]) -> in
 
 def _fill(board: Board, requests: Iterator[int], count: int) -> None:
     """Copy words into the buffer `s`, bit for bit: they may be floats or text."""
-    words, at = list(islice(requests, count)), 0
-    while at < count:
-        size = min(count - at, board.width // 4, _MOST_WORDS)
-        while len(code := _packing(words[at : at + size], at)) > board.width:
-            size -= 1
-        board.run(code)
-        at += size
-
-
-def _packing(words: list[int], at: int) -> str:
-    return f"P({at},{','.join(map(str, words))})"
+    code, held = "", 0
+    for at, word in enumerate(islice(requests, count)):
+        if code and (held == _MOST_WORDS or len(f"{code},{word})") > board.width):
+            board.run(f"{code})")
+            code, held = "", 0
+        code, held = f"{code or f'P({at}'},{word}", held + 1
+    board.run(f"{code})")
 
 
 def _saved(board: Board, name: str) -> bytes:

@@ -78,12 +78,8 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         class_weight: Any = None,
         warm_start: bool = False,
     ) -> None:
-        self.algorithm, self.multiclass, self.margin, self.rule = (
-            algorithm,
-            multiclass,
-            margin,
-            rule,
-        )
+        self.algorithm, self.multiclass = algorithm, multiclass
+        self.margin, self.rule = margin, rule
         self.max_voters, self.trace, self.verbose, self.n_jobs = max_voters, trace, verbose, n_jobs
         self.penalty, self.alpha, self.l1_ratio = penalty, alpha, l1_ratio
         self.fit_intercept, self.eta0, self.class_weight = fit_intercept, eta0, class_weight
@@ -232,6 +228,7 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         weights = self.machine_.rows
         self.coef_: Floats = weights[:, :-1].copy()
         self.intercept_: Floats = weights[:, -1].copy()
+        self.__dict__.pop("votes_kept_", None)  # of an earlier fit
         if self.machine_.votes is not None:
             self.votes_kept_ = float(self.machine_.votes.sum() / trainer.steps.sum())
 
@@ -262,7 +259,7 @@ class Perceptron(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _orders(self, rows: Indices, epochs: int) -> Iterator[Indices]:
         if self.shuffle:
             seed = self.random_state
-            if not isinstance(seed, int):
+            if not isinstance(seed, int | np.integer):
                 seed = check_random_state(seed).randint(2**31 - 1)
             random = np.random.default_rng([seed, len(self.mistakes_)])
         most = min(_BATCH // len(rows) + 1, epochs)

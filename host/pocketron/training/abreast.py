@@ -20,15 +20,15 @@ from pocketron.training.vectors import padded_rows, prefetch, splat
 
 _LANES = 12
 _TALLIES = ("bias", "steps", "mistakes", "loss")
-_FEWEST_EXAMPLES = 2000
+_FEWEST_EXAMPLES = 4000
 """To repay turning the weights on their side."""
 
 
 def suits(data: Any, examples: int, rows: int, rule: Any) -> bool:
     """For dense examples, with no penalty, no average and no survivors."""
     plain = not rule.zero_one and rule.reach == math.inf
-    # In about nanoseconds: a lane's update costs as much as its score, and a row's branch 6.
-    quicker = math.ceil(rows / _LANES) * (data.values.shape[1] + 8) < 6 * rows
+    # As measured: twelve lanes take about as long for five features as one row does for its branch.
+    quicker = math.ceil(rows / _LANES) * (data.values.shape[1] + 8) < 5 * rows
     return plain and quicker and examples >= _FEWEST_EXAMPLES and data.values.dtype == np.float64
 
 

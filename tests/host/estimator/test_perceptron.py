@@ -16,7 +16,7 @@ from pocketron.estimator import perceptron
 
 IRIS = load_iris(return_X_y=True)
 NOISY = make_classification(200, 40, n_informative=6, flip_y=0.2, random_state=0)
-TALL = make_classification(2500, 9, n_informative=7, n_classes=14, random_state=0)
+TALL = make_classification(4000, 9, n_informative=7, n_classes=14, random_state=0)
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
 SETTINGS = [
     {},
@@ -178,6 +178,16 @@ def test_watching_or_sharing_the_work_changes_nothing(settings):
     usual, other = Perceptron().fit(*IRIS), Perceptron(**settings).fit(*IRIS)
     np.testing.assert_array_equal(weights(other), weights(usual))
     assert (other.mistakes_, other.stop_reason_) == (usual.mistakes_, usual.stop_reason_)
+
+
+def test_a_seed_means_the_same_as_a_numpy_integer():
+    python, numpy = (Perceptron(random_state=seed).fit(*IRIS) for seed in (3, np.int64(3)))
+    np.testing.assert_array_equal(weights(python), weights(numpy))
+
+
+def test_a_new_fit_leaves_nothing_of_the_voters():
+    model = Perceptron(algorithm="voted").fit(*IRIS)
+    assert not hasattr(model.set_params(algorithm="plain").fit(*IRIS), "votes_kept_")
 
 
 def test_a_margin_is_kept_by_every_example():
