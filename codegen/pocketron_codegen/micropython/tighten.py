@@ -15,24 +15,30 @@ def tighten(code: str, constants: Mapping[str, int]) -> str:
     tree = ast.parse(re.sub(r"\w+", lambda word: values.get(word[0], word[0]), code))
     for function in tree.body:
         if isinstance(function, ast.FunctionDef):
-            _shorten(function)
+            shorten(function)
     text = ast.unparse(tree).replace("\n\n", "\n").replace("    ", "\t")
     return re.sub(r"(?<=\W) | (?=\W)", "", text).replace("\t", " ")
 
 
-def _shorten(function: ast.FunctionDef) -> None:
-    arguments = function.args.args
-    uses = [node for node in ast.walk(function) if isinstance(node, ast.Name)]
-    names = [argument.arg for argument in arguments]
-    names += [use.id for use in uses if isinstance(use.ctx, ast.Store)]
-    # The assembler insists on r0 to r3.
-    renamed = dict.fromkeys(name for name in names if not re.fullmatch(r"r\d", name))
-    letters = dict(zip(renamed, ascii_letters[: len(renamed)], strict=True))
-    for use in uses:
-        use.id = letters.get(use.id, use.id)
+def shorten(function: ast.FunctionDef, keep_arguments: bool = False) -> None:
+    """Give its locals the same few names as every other function's, and drop its annotations."""
+    nodes = list(ast.walk(function))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    arguments = [node for node in nodes if isinstance(node, ast.arg)]
+    kept = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    kept |= {"r0", "r1", "r2", "r3"}  # on which the assembler insists
+    if keep_arguments:
+        kept |= {argument.arg for argument in arguments}
+    stored = [name.id for name in names if isinstance(name.ctx, ast.Store)]
+    own = dict.fromkeys(n for n in [*(a.arg for a in arguments), *stored] if n not in kept)
+    taken = {name.id for name in names if name.id not in own} | kept
+    letters = (letter for letter in ascii_letters if letter not in taken)
+    short = {name: next(letters) for name in own}
+    for name in names:
+        name.id = short.get(name.id, name.id)
     for argument in arguments:
-        argument.arg = letters.get(argument.arg, argument.arg)
-    if not function.decorator_list:  # only viper needs its types
+        argument.arg = short.get(argument.arg, argument.arg)
+    if not function.decorator_list:  # viper's annotations are its types
         function.returns = None
         for argument in arguments:
             argument.annotation = None

@@ -10,12 +10,12 @@ from dataclasses import dataclass, replace
 from zlib import crc32
 
 from pocketron.boards.facts import Facts
-from pocketron.boards.shrinking import bare_kernel, in_pieces
 from pocketron.engines.tools import EngineFailed, run_tool, scratch
 from pocketron.engines.trial import Export
 from pocketron_codegen.errors import PocketronError
 from pocketron_codegen.micropython.kernels import render_kernels
 from pocketron_codegen.micropython.memory import lay_out
+from pocketron_codegen.micropython.shrinking import bare_kernel, in_pieces
 from pocketron_codegen.rendering import MARK
 from pocketron_codegen.state import fingerprint
 

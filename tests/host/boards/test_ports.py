@@ -28,6 +28,20 @@ def test_only_a_single_board_is_chosen_unasked():
         only_board(listed(pico=0x2E8A, uno=0x2341))
 
 
+def test_a_port_that_the_user_may_not_open_gets_the_remedy():
+    ends, user = os.openpty(), os.geteuid()
+    port = os.ttyname(ends[1])
+    os.fchmod(ends[1], 0)
+    os.seteuid(user or 65534)  # root may open anything, so it becomes nobody
+    try:
+        with pytest.raises(PocketronError, match=r"may not be opened.*dialout"), connect(port):
+            pass
+    finally:
+        os.seteuid(user)
+        for end in ends:
+            os.close(end)
+
+
 def test_a_port_that_does_not_serve_gets_a_remedy_within_seconds(tmp_path):
     def complaint(port):
         with pytest.raises(PocketronError) as caught, connect(str(port)):

@@ -2,13 +2,13 @@
 
 The compiler holds the parse tree of a whole file, and every name that it has met stays in memory.
 So names are cut short, and the board compiles one statement at a time.
+This knows api.py's `reset`, `save` and `load`, and the template's `_HEAD`, by name.
 """
 
 import ast
 import re
-from collections.abc import Iterator
-from itertools import count
-from string import ascii_letters
+
+from pocketron_codegen.micropython.tighten import shorten
 
 _LONG_LITERAL = 32
 _STRING_OR_PADDING = (
@@ -69,8 +69,9 @@ def bare_kernel(kind: str, kernel: str) -> str:
 def _shrunk(source: str) -> list[ast.stmt]:
     module: ast.Module = _Stripped().visit(ast.parse(source))
     for node in module.body:
-        if isinstance(node, ast.FunctionDef) and not node.decorator_list:
-            _shorten_locals(node)
+        if isinstance(node, ast.FunctionDef):
+            is_public = not node.name.startswith("_")  # its callers may name the arguments
+            shorten(node, keep_arguments=is_public)
     return module.body
 
 
@@ -136,7 +137,7 @@ def _text(statement: ast.stmt) -> str:
 
 
 class _Stripped(ast.NodeTransformer):
-    """Without docstrings, annotations, messages and saving, and with each `const` written out."""
+    """Without docstrings, messages and saving, and with each `const` written out."""
 
     def __init__(self) -> None:
         self._constants: dict[str, ast.expr] = {}
@@ -164,11 +165,6 @@ class _Stripped(ast.NodeTransformer):
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         if node.name in ("save", "load"):
             node.body = ast.parse("raise MemoryError").body
-        if not node.decorator_list:  # viper's annotations are its types
-            node.returns = None
-            for argument in ast.walk(node.args):
-                if isinstance(argument, ast.arg):
-                    argument.annotation = None
         return self.generic_visit(node)
 
 
@@ -183,26 +179,3 @@ class _Tables(ast.NodeTransformer):
             return node
         self.data += node.value
         return ast.parse(f"_f.read({len(node.value)})", mode="eval").body
-
-
-def _shorten_locals(function: ast.FunctionDef) -> None:
-    """Give all functions the same few names. Callers may name the arguments of a public one."""
-    nodes = list(ast.walk(function))
-    names = [node for node in nodes if isinstance(node, ast.Name)]
-    arguments = [node for node in nodes if isinstance(node, ast.arg)]
-    kept = {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
-    if not function.name.startswith("_") or function.args.defaults:
-        kept |= {argument.arg for argument in arguments}
-    stored = [name.id for name in names if isinstance(name.ctx, ast.Store)]
-    own = dict.fromkeys(n for n in [*(a.arg for a in arguments), *stored] if n not in kept)
-    taken = {name.id for name in names if name.id not in own} | kept
-    short = dict(zip(own, (name for name in _short_names() if name not in taken), strict=False))
-    for name in names:
-        name.id = short.get(name.id, name.id)
-    for argument in arguments:
-        argument.arg = short.get(argument.arg, argument.arg)
-
-
-def _short_names() -> Iterator[str]:
-    yield from ascii_letters
-    yield from (f"v{number}" for number in count())
