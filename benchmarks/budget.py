@@ -1,4 +1,4 @@
-"""Test accuracy within a budget, and the estimated sizes beside those of a real build.
+"""Test accuracy within a budget, and the sizes of a real build out of those estimated.
 
     python benchmarks/budget.py FOLDER --flash 2k --ram 256 --core avr [--only NAME]...
 
@@ -28,22 +28,29 @@ def main(
 ) -> None:
     warnings.simplefilter("ignore", UserWarning)
     accuracies = []
+    print("| Set | Seed | Accuracy | Features | Units | Bits | Flash | RAM | Seconds |")
     for name, train, (X, y) in (each for each in tables(folder) if not only or each[0] in only):
         for seed in range(seeds):
-            start = time.process_time()
+            start = time.perf_counter()
             model = pocketron.train(*train, flash=flash, ram=ram, core=core, seed=seed)
-            seconds = time.process_time() - start
+            seconds = time.perf_counter() - start
             readings = X[:, [int(each.removeprefix("x")) for each in model.input_names]]
             accuracies.append(model.evaluate(readings, y).accuracy)
             chip, estimate = core.replace("any", "avr"), model.training["budget"]["predicting"]
             real = profile(model.program, chip, Options(core=core), readings[:1]).predict
-            print(
-                f"{name}: {accuracies[-1]:.2%} from {readings.shape[1]} features and hidden layers "
-                f"{model.training.get('hidden', [])}, in {seconds:.0f} CPU seconds. "
-                f"Flash {real.flash} of {estimate['flash']} estimated, "
-                f"RAM {real.static_ram + real.stack} of {estimate['ram']}.",
-                flush=True,
+            program = model.program
+            cells = (
+                name,
+                seed,
+                f"{100 * accuracies[-1]:.1f}",
+                f"{readings.shape[1]} of {X.shape[1]}",
+                " + ".join(str(layer.outputs) for layer in program.hidden) or "linear",
+                program.weight_bits(program.head),
+                f"{real.flash:,} of {estimate['flash']:,}",
+                f"{real.static_ram + real.stack:,} of {estimate['ram']:,}",
+                f"{seconds:.0f}",
             )
+            print("|", " | ".join(map(str, cells)), "|", flush=True)
     print(f"mean: {np.mean(accuracies):.2%}")
 
 

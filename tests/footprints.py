@@ -21,7 +21,7 @@ from pocketron_codegen.cores import CORES
 from pocketron_codegen.options import Options
 from pocketron_codegen.program import Input, Measure, Window
 from pocketron_codegen.targets import render
-from programs import random_program
+from programs import packed, random_program
 
 SHAPES = 140
 """Seeds from here up are not fitted to."""
@@ -62,6 +62,8 @@ def shaped_program(seed):
     features = size(1, 64 if windowed else 150)
     hidden = [(size(2, 64), "relu") for _ in range(random.choice([0, 0, 1, 1, 1, 2]))]
     program = random_program(seed, features, classes, hidden)
+    if seed % 3 == 0:
+        program = packed(program)
     input_type = random.choice(["float", "float", "int32", "int32", "int16"]).item()
     if not windowed:
         return replace(program, stage=_stage(random, features, input_type, seed % 5 == 2))

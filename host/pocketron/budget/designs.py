@@ -1,6 +1,5 @@
 """The models that a search can choose from, and their sizes before they are trained."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -23,11 +22,15 @@ _SPARES_CODE = 64
 
 @dataclass(frozen=True)
 class Design:
-    """A model over the `width` most useful features. `stage` counts among the material's."""
+    """A model over the `width` most useful features. `stage` counts among the material's.
+
+    A `packed` one has 4-bit weights.
+    """
 
     width: int
     stage: int
     method: Recipe | Regimen
+    packed: bool = False
 
     @property
     def hidden(self) -> tuple[int, ...]:
@@ -43,16 +46,20 @@ def fit_design(material: Material, order: Indices, design: Design, options: Opti
     material = material_for(material, order, design)
     (stage,) = material.choices
     if isinstance(design.method, Regimen):
-        return fit_network(material, stage, design.method, options)
-    return fit_perceptron(material, stage, design.method, options)
+        return fit_network(material, stage, design.method, options, design.packed)
+    return fit_perceptron(material, stage, design.method, options, design.packed)
 
 
-def first_that_fits(
-    material: Material, order: Indices, designs: Iterable[Design], options: Options
-) -> Design | None:
-    assert options.budget
-    fits = options.budget.holds
-    return next((d for d in designs if fits(design_size(material, order, d, options))), None)
+def suits(material: Material, order: Indices, design: Design, options: Options) -> bool:
+    """Whether it fits the budget. 4-bit weights are slower, and suit only for lack of flash."""
+    budget = options.budget
+    assert budget
+    if not budget.holds(design_size(material, order, design, options)):
+        return False
+    if not design.packed:
+        return True
+    unpacked = design_size(material, order, replace(design, packed=False), options)
+    return not budget.holds(replace(unpacked, ram=0))
 
 
 def design_size(material: Material, order: Indices, design: Design, options: Options) -> Size:
@@ -72,7 +79,7 @@ def design_size(material: Material, order: Indices, design: Design, options: Opt
         head = replace(head, weights=((0,) * head.inputs, head.weights[1]))
     hidden = tuple(Hidden(*layer, "relu", 7) for layer in body)
     blank = Program((), names, stage, hidden, head, Learning(1, 0, 0, 0, 0, 0), window, text)
-    return size_of(blank, options)
+    return size_of(replace(blank, packed=design.packed), options)
 
 
 def size_of(program: Program, options: Options) -> Size:

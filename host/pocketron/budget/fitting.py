@@ -1,12 +1,13 @@
 """Training within a budget."""
 
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 from typing import Any
 
 import numpy as np
 
 from pocketron.budget.designs import design_size, fit_design, size_of, stage_like
-from pocketron.budget.search import Advance, Candidate, Search, search, smallest_design
+from pocketron.budget.limits import Size
+from pocketron.budget.search import Advance, Candidate, Search, search, smallest_designs
 from pocketron.budget.sizes import learning_size
 from pocketron.data.examples import Examples, Labels
 from pocketron.training.fitting import Fit
@@ -46,28 +47,31 @@ def fit_within_budget(
         if budget.holds(size_of(fit.program, options)):
             summary = _summary(found, candidate, fit.program, examples, options)
             return replace(fit, summary={**fit.summary, "budget": summary}), found
-    smallest = min((each.size for each in found.candidates), key=lambda size: size.flash)
-    raise _no_room(smallest.flash, smallest.ram, options)
+    raise _no_room(min((each.size for each in found.candidates), key=astuple), options)
 
 
 def _check_room(material: Material, options: Options) -> None:
     """Refuse before any training. It is not known yet which feature is best, so any must fit."""
     assert options.budget
-    design = smallest_design(material, options)
     features = len(material.window.measures) if material.window else 1
-    sizes = [design_size(material, np.array([j]), design, options) for j in range(features)]
-    if not all(map(options.budget.holds, sizes)):
-        raise _no_room(max(each.flash for each in sizes), max(each.ram for each in sizes), options)
+    sizes = [
+        [design_size(material, np.array([j]), design, options) for j in range(features)]
+        for design in smallest_designs(material, options)
+    ]
+    flash = min(max(each.flash for each in row) for row in sizes)
+    need = Size(flash, max(each.ram for row in sizes for each in row))
+    if not options.budget.holds(need):
+        raise _no_room(need, options)
 
 
-def _no_room(flash: int, ram: int, options: Options) -> PocketronError:
+def _no_room(need: Size, options: Options) -> PocketronError:
     remedies = ["Give it more room"]
     remedies += ["name your chip's --core"] * (options.core in (None, "any"))
     remedies += ["leave out --hidden"] * bool(options.layer_sizes)
     remedies += ["shorten the --window"] * isinstance(options.window, int)
     return PocketronError(
-        f"nothing fits: the smallest model needs --flash {flash} --ram {ram}, and an accurate one "
-        f"may need more. {', or '.join(remedies)}."
+        f"nothing fits: the smallest model needs --flash {need.flash} --ram {need.ram}, and an "
+        f"accurate one may need more. {', or '.join(remedies)}."
     )
 
 
@@ -91,6 +95,7 @@ def _summary(
             {
                 "features": each.design.width,
                 "hidden": list(each.design.hidden),
+                "weight_bits": 4 if each.design.packed else 8,
                 **asdict(each.size),
                 "validation_accuracy": each.accuracy,
                 "fits": budget.holds(each.size),

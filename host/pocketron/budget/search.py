@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pocketron.budget.designs import Design, design_size, first_that_fits, fit_design, material_for
+from pocketron.budget.designs import Design, design_size, fit_design, material_for, suits
 from pocketron.budget.limits import Size
 from pocketron.budget.ranking import rank_features
 from pocketron.reference.forward import scores
@@ -26,6 +26,8 @@ from pocketron_codegen.program import TEXT_SLOTS
 
 Advance = Callable[[float], None]
 """Is told the share of a search that is done."""
+_Sizes = Callable[[int], list[Design]]
+"""Lists the designs for a number of features, smallest first."""
 
 _USUAL_UNITS = 32
 _UNITS = (*range(2, 33), *range(36, 65, 4))
@@ -60,18 +62,14 @@ def search(material: Material, options: Options, advance: Advance) -> Search:
     if bench.network:
         _try_networks(bench, bench.network)
     advance(1)
-
-    def merit(each: Candidate) -> tuple[float, int]:
-        # Among so many narrower models one will be lucky, so they must win by a standard error.
-        luck = np.sqrt(each.accuracy * (1 - each.accuracy) / bench.rows)
-        return each.accuracy - luck * (each.design.width < bench.width), -each.size.flash
-
-    return Search(material, bench.order, tuple(sorted(bench.tried.values(), key=merit)[::-1]))
+    ranked = sorted(bench.tried, key=bench.merit, reverse=True)
+    return Search(material, bench.order, tuple(bench.tried[design] for design in ranked))
 
 
-def smallest_design(material: Material, options: Options) -> Design:
-    width = 1 if material.features.texts is None else TEXT_SLOTS[0]
-    return Design(width, 0, Regimen(options.layer_sizes, 0))
+def smallest_designs(material: Material, options: Options) -> list[Design]:
+    if material.features.texts is not None:
+        return [Design(TEXT_SLOTS[0], 0, Regimen((), 0))]
+    return _either_width([Design(1, 0, Regimen(options.layer_sizes, 0))])
 
 
 class _Bench:
@@ -102,7 +100,8 @@ class _Bench:
 
     def largest(self, designs: list[Design]) -> Design | None:
         """The last of `designs` that fits."""
-        return first_that_fits(self.material, self.order, reversed(designs), self.options)
+        fitting = (d for d in designs[::-1] if suits(self.material, self.order, d, self.options))
+        return next(fitting, None)
 
     def judge(self, design: Design) -> float:
         """The accuracy of integer models of this design."""
@@ -114,6 +113,16 @@ class _Bench:
             self.tried[design] = Candidate(design, size, accuracy)
             self._step(1 if design.hidden else 0.2)
         return self.tried[design].accuracy
+
+    def merit(self, design: Design) -> tuple[float, int]:
+        """Among so many narrower models one will be lucky, so they must win by a standard error.
+
+        So must 4-bit weights, which are slower.
+        """
+        accuracy = self.judge(design)
+        luck = np.sqrt(accuracy * (1 - accuracy) / self.rows)
+        doubts = (design.width < self.width) + design.packed
+        return accuracy - doubts * luck, -self.tried[design].size.flash
 
     def _answers(self, design: Design, seen: Material, order: Indices, unseen: Material) -> Indices:
         program = fit_design(seen, order, design, self.options).program
@@ -135,18 +144,28 @@ class _Bench:
         self._advance(min(self._steps / _USUAL_STEPS, 0.99))
 
 
-def _try_widths(bench: _Bench, sizes: Callable[[int], list[Design]]) -> Design | None:
-    """The best of the largest designs that fit, with ever fewer features.
+def _try_widths(bench: _Bench, sizes: _Sizes) -> Design | None:
+    """The best of the largest designs that fit, in 8 bits and then in 4."""
+    judged = _narrow_down(bench, sizes)
+    if not bench.text:
+        judged += _narrow_down(bench, lambda width: _either_width(sizes(width)))
+    return max(judged, key=bench.merit, default=None)
 
-    `sizes` lists the designs for a number of features, smallest first.
-    """
+
+def _narrow_down(bench: _Bench, sizes: _Sizes) -> list[Design]:
+    """The largest designs that fit, with ever fewer features."""
     judged: list[Design] = []
-    for width in _widths(bench, lambda width: bench.largest(sizes(width)[:1]) is not None):
+    for width in _widths(bench, lambda width: bench.largest(sizes(width)[:2]) is not None):
         if design := bench.largest(sizes(width)):
             judged.append(design)
             if bench.judge(design) < max(map(bench.judge, judged)) - _HOPELESS:
                 break
-    return max(judged, key=bench.judge, default=None)
+    return judged
+
+
+def _either_width(designs: list[Design]) -> list[Design]:
+    """Each after its 4-bit twin."""
+    return [replace(design, packed=packed) for design in designs for packed in (True, False)]
 
 
 def _widths(bench: _Bench, fits: Callable[[int], bool]) -> Iterator[int]:
@@ -173,11 +192,11 @@ def _try_networks(bench: _Bench, usual: Design) -> None:
     best = _try_widths(bench, sizes)
     if best is None:
         return
-    rivals = [best]
     if not fixed:
-        for units in best.hidden[0] // 2, best.hidden[0] // 4:
-            rivals += filter(None, [bench.largest(sizes(best.width)[: max(units - 1, 0)])])
-        rivals += filter(None, [bench.largest(sizes(best.width, layers=2)[: _USUAL_UNITS - 1])])
-    best = max(rivals, key=bench.judge)
+        single, double = sizes(best.width), sizes(best.width, layers=2)
+        lists = [single[: max(best.hidden[0] // part - 1, 0)] for part in (2, 4)]
+        lists.append(double[: _USUAL_UNITS - 1])
+        rivals = (bench.largest(_either_width(each) if best.packed else each) for each in lists)
+        best = max([best, *filter(None, rivals)], key=bench.merit)
     for decay in DECAYS:
         bench.judge(best.trained(decay=decay))

@@ -30,7 +30,8 @@ def search_bar() -> Iterator[Callable[[float], None]]:
 
 def print_budget(budget: dict[str, Any], inputs: tuple[str, ...], output: Path) -> None:
     print_table(
-        ("model", "features", "flash", "RAM", "validation", ""), map(_row, budget["trade_off"])
+        ("model", "features", "bits", "flash", "RAM", "validation", ""),
+        map(_row, budget["trade_off"]),
     )
     core, predicting, learning = budget["core"], budget["predicting"], budget["learning_adds"]
     out.print(
@@ -54,7 +55,7 @@ def _row(model: dict[str, Any]) -> tuple[str, ...]:
     units = " + ".join(map(str, model["hidden"]))
     return (
         f"{units} hidden" if units else "linear",
-        *(f"{model[name]:,}" for name in ("features", "flash", "ram")),
+        *(f"{model[name]:,}" for name in ("features", "weight_bits", "flash", "ram")),
         f"{model['validation_accuracy']:.1%}",
         "saved" if model["chosen"] else "" if model["fits"] else "too large",
     )

@@ -29,14 +29,19 @@ class FloatLayer:
 
 
 def quantise_head(head: FloatLayer, levels: NDArray[np.int8], largest: int = WEIGHT_MAX) -> Dense:
-    """An integer head that picks the classes that `head` picks, on examples like `levels`.
+    """An integer head that picks the classes that `head` picks, on examples like `levels`."""
+    return quantise_layer(centred(head), levels, largest)[0]
 
-    Taking the same amount from every row changes no answer. With two classes that leaves row 0
-    all zeros, which kernels skip. With more, it centres each feature's weights, to round finer.
+
+def centred(head: FloatLayer) -> FloatLayer:
+    """Less the same amount from every row, which changes no answer.
+
+    With two classes that leaves row 0 all zeros, which kernels skip. With more, it centres each
+    feature's weights, to round finer.
     """
     rows = np.column_stack([head.weights, head.biases])
     rows -= rows[0].copy() if len(rows) == 2 else (rows.min(axis=0) + rows.max(axis=0)) / 2
-    return quantise_layer(FloatLayer(rows[:, :-1], rows[:, -1]), levels, largest)[0]
+    return FloatLayer(rows[:, :-1], rows[:, -1])
 
 
 def quantise_layer(

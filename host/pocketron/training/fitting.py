@@ -1,7 +1,7 @@
 """The steps from labelled examples to a proved Program."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -10,9 +10,10 @@ import numpy as np
 from pocketron.data.examples import Examples, Labels
 from pocketron.quantising.assembly import assemble
 from pocketron.quantising.network import quantise_network
+from pocketron.quantising.nibbles import quantise_to_nibbles
 from pocketron.quantising.ranges import Floats
 from pocketron.reference.forward import Levels
-from pocketron.training.layers import check_hidden_size, check_size, quantise_machine
+from pocketron.training.layers import check_hidden_size, check_size, linear_layer, quantise_machine
 from pocketron.training.linear import Recipe, fit_machine, standardise
 from pocketron.training.machine import Machine
 from pocketron.training.material import Material, prepare
@@ -54,7 +55,10 @@ def fit_program(examples: Examples, labels: Labels, input_type: InputType, optio
     return fit_perceptron(material, *tune(material, options), options)
 
 
-def fit_perceptron(material: Material, stage: InputStage, recipe: Recipe, options: Options) -> Fit:
+def fit_perceptron(
+    material: Material, stage: InputStage, recipe: Recipe, options: Options, packed: bool = False
+) -> Fit:
+    """A `packed` model has 4-bit weights, and must be a plain linear one."""
     names, classes = material.labels.names, material.labels.indices
     scheme = make_scheme(options.scheme_name, len(names))
     levels, rows = material.choices[stage], np.arange(len(classes))
@@ -62,19 +66,27 @@ def fit_perceptron(material: Material, stage: InputStage, recipe: Recipe, option
     if not isinstance(levels, np.ndarray):
         levels = levels[:: len(classes) // _DENSE_TEXTS + 1].toarray()
     kept = machine.heaviest(options.most_voters)
-    hidden, head = quantise_machine(kept, levels)
+    if packed:
+        hidden, head = quantise_to_nibbles([linear_layer(kept)], levels, options.seed)
+    else:
+        hidden, head = quantise_machine(kept, levels)
     program = assemble(material.features, names, stage, hidden, head, levels, material.window)
     summary = {"examples": len(classes), **asdict(recipe), "multiclass": scheme.name}
     summary["updates_by_epoch"] = list(machine.updates)
-    return Fit(program, summary, kept.scores, machine)
+    return Fit(replace(program, packed=packed), summary, kept.scores, machine)
 
 
-def fit_network(material: Material, stage: InputStage, regimen: Regimen, options: Options) -> Fit:
+def fit_network(
+    material: Material, stage: InputStage, regimen: Regimen, options: Options, packed: bool = False
+) -> Fit:
     names, classes = material.labels.names, material.labels.indices
     levels = material.choices[stage]
     layers = fit_layers(levels, classes, len(names), regimen, options)
-    network = quantise_network(layers, levels)
-    hidden, head = network.hidden, network.head
+    if packed:
+        hidden, head = quantise_to_nibbles(layers, levels, options.seed)
+    else:
+        network = quantise_network(layers, levels)
+        hidden, head = network.hidden, network.head
     program = assemble(material.features, names, stage, hidden, head, levels, material.window)
     summary = {"examples": len(classes), "hidden": list(regimen.hidden), "decay": regimen.decay}
-    return Fit(program, summary, partial(scores, layers))
+    return Fit(replace(program, packed=packed), summary, partial(scores, layers))

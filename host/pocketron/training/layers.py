@@ -46,12 +46,18 @@ def check_hidden_size(sizes: tuple[int, ...]) -> None:
         )
 
 
+def linear_layer(machine: Machine) -> FloatLayer:
+    """A row for each class, of a machine that has no votes or codes."""
+    scheme = machine.scheme
+    rows = (machine.rows * scheme.signs if scheme.rows == 1 else machine.rows).astype(float)
+    return FloatLayer(rows[:, :-1], rows[:, -1])
+
+
 def quantise_machine(machine: Machine, levels: Levels) -> tuple[tuple[Hidden, ...], Dense]:
     """The hidden layers and head for a machine over `levels`."""
     scheme, votes = machine.scheme, machine.votes
     if votes is None and not scheme.coded:
-        rows = (machine.rows * scheme.signs if scheme.rows == 1 else machine.rows).astype(float)
-        return (), quantise_head(FloatLayer(rows[:, :-1], rows[:, -1]), levels)
+        return (), quantise_head(linear_layer(machine), levels)
 
     boundaries = machine.weights
     tallies: list[tuple[NDArray[Any], int]]  # the later layers' weights, and a bias for all rows

@@ -26,6 +26,8 @@ _EPOCHS = 200
 _STEPS = (300, 2400)
 _MOST_WORK = 40_000_000
 """Weights times steps. A large network learns in fewer steps, and each takes longer."""
+_NEVER = 20
+"""In log odds."""
 
 
 @dataclass(frozen=True)
@@ -103,9 +105,11 @@ def _descend(features: Any, classes: Indices, weights: Any, regimen: Regimen, se
 
 def _for_every_class(last: FloatLayer, present: Indices, count: int) -> FloatLayer:
     """scikit-learn has one output for two classes, and none for a class that a fold lacks."""
-    weights, biases = np.zeros((count, last.weights.shape[1])), np.full(count, -1e6)
-    biases[present] = 0
+    weights, biases = np.zeros((count, last.weights.shape[1])), np.zeros(count)
     if len(present) > 1:
         rows = present[-len(last.biases) :]
         weights[rows], biases[rows] = last.weights, last.biases
+    # It trails another class. A bias below every score would leave the weights no precision.
+    absent = np.setdiff1d(np.arange(count), present)
+    weights[absent], biases[absent] = weights[present[0]], biases[present[0]] - _NEVER
     return FloatLayer(weights, biases)

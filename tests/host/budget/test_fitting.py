@@ -17,7 +17,7 @@ def short_training(monkeypatch):
     monkeypatch.setattr(multilayer, "_STEPS", (100, 100))
 
 
-def quadrants(seed, count=300, width=6):
+def quadrants(seed, count=300, width=12):
     """Only columns 1 and 4 matter, and no line separates the classes."""
     X = np.random.default_rng(seed).integers(-500, 500, (count, width))
     return X, X[:, 1] * X[:, 4] > 0
@@ -30,7 +30,7 @@ def assert_fits(model, flash, ram):
 
 
 def test_the_search_finds_the_features_that_matter_and_says_which():
-    with pytest.warns(UserWarning, match=r"only 2 of the 6 columns.*\[1, 4\]"):
+    with pytest.warns(UserWarning, match=r"only 2 of the 12 columns.*\[1, 4\]"):
         model = pocketron.train(*quadrants(0), flash=1400, ram=128, core="avr", spare_classes=1)
     X, y = quadrants(1)
     assert model.input_names == ("x1", "x4")
@@ -96,3 +96,23 @@ def test_sizes_take_units(size, count):
 def test_a_senseless_budget_is_refused(options, cause):
     with pytest.raises(PocketronError, match=cause):
         Options(**options)
+
+
+def test_four_bit_weights_are_chosen_where_they_keep_features_that_eight_would_drop():
+    def images(seed):
+        classes = np.arange(600) % 6
+        shapes = np.random.default_rng(0).integers(-1, 2, (6, 200))
+        return (np.random.default_rng(seed).normal(shapes[classes], 3.5) * 30).clip(0, 99).astype(
+            int
+        ), classes
+
+    model = pocketron.train(*images(1), flash=1500, core="cortex-m0")
+    (chosen,) = (each for each in model.training["budget"]["trade_off"] if each["chosen"])
+    assert chosen["weight_bits"] == model.program.weight_bits(model.program.head) == 4
+    assert real_size(model.program, "cortex-m0", "cortex-m0").flash <= 1500
+    assert model.evaluate(*images(2)).accuracy > 0.6
+
+
+def test_weights_keep_eight_bits_where_there_is_room():
+    model = pocketron.train(*quadrants(0, width=5), flash="16k", core="avr")
+    assert {each["weight_bits"] for each in model.training["budget"]["trade_off"]} == {8}

@@ -3,6 +3,12 @@ import pytest
 from sklearn.datasets import make_circles
 
 import pocketron
+from pocketron.engines import ENGINES
+from pocketron.engines.trial import Export, Trial
+from pocketron.quantising.network import quantise_network
+from pocketron.reference.forward import device_readings
+from pocketron.training.multilayer import Regimen, fit_layers, scores
+from pocketron.training.options import Options
 from pocketron_codegen.errors import PocketronError
 
 XOR = [[0, 0], [0, 1], [1, 0], [1, 1]], [0, 1, 1, 0]
@@ -11,8 +17,19 @@ pytestmark = pytest.mark.filterwarnings("ignore:there are too few")
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_eight_units_learn_xor(seed):
-    assert pocketron.train(*XOR, hidden=8, seed=seed).predict(XOR[0]).tolist() == XOR[1]
+def test_eight_units_learn_xor_on_every_engine(seed):
+    program = pocketron.train(*XOR, hidden=8, seed=seed).program
+    export, trial = Export(program), Trial.asking(device_readings(program.stage, XOR[0]))
+    found = {name: run(export, trial).classes.tolist() for name, run in ENGINES.items()}
+    assert found == dict.fromkeys(ENGINES, XOR[1])
+
+
+def test_a_class_that_a_fold_lacks_costs_the_others_no_precision():
+    levels = np.random.default_rng(0).integers(-127, 128, (200, 3)).astype(np.int8)
+    classes = np.where(levels[:, 0] > levels[:, 1], 0, 2)
+    layers = fit_layers(levels, classes, 3, Regimen((16,), 1e-3, 0.25), Options())
+    assert set(scores(layers, levels).argmax(axis=1)) == {0, 2}
+    assert quantise_network(layers, levels).head.largest_weight > 100
 
 
 def test_two_layers_learn_a_ring_and_one_seed_gives_one_model():
