@@ -184,9 +184,10 @@ class Model:
         if self.program.text:
             return from_texts(X, y)
         # A budget may have dropped columns that an array, as it was in training, still has.
-        columns = self.training.get("columns")
-        full = columns and not hasattr(X, "columns") and np.shape(X[:1])[1:] == (len(columns),)
-        names = columns if columns and full else self.input_names
+        columns, names = self.training.get("columns"), self.input_names
+        if columns and not hasattr(X, "columns"):
+            shape = np.shape(X[:1] if isinstance(X, list | tuple) else X)
+            names = columns if shape[1:] == (len(columns),) else names
         examples = taken_by(self.program, from_arrays(X, y, recordings=recordings, names=names))
         for note in self.input_notes(examples):
             warnings.warn(note, stacklevel=3)

@@ -4,6 +4,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 import pocketron
 from devices import run_micropython
@@ -99,3 +100,12 @@ def test_learning_outdates_the_accuracy_of_training():
     model = Model(ROOM, training={"accuracy": 1.0, "seed": 3})
     model.learn(X, ["empty"] * 3)
     assert (model.training["accuracy"], model.training["seed"]) == (None, 3)
+
+
+def test_a_model_that_dropped_columns_takes_any_matrix_and_refuses_what_is_none():
+    model = Model(ROOM, training={"columns": ["light", "spare", "sound"]})
+    full = np.insert(X, 1, 0, axis=1)
+    for given in X, full, full.tolist(), sparse.coo_matrix(full):
+        assert model.predict(given).tolist() == ["party", "empty", "busy"]
+    with pytest.raises(PocketronError, match="needs a row for each example"):
+        model.predict(5)

@@ -8,6 +8,7 @@ bytes of the learner's first saved state.
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,9 @@ from pocketron.reference.forward import Integers
 from pocketron_codegen.options import Options
 from pocketron_codegen.program import Program
 from pocketron_codegen.state import state_bytes
+
+_RENDERING = Lock()
+"""Engines run on several threads, where `ast.parse` is not safe in every Python."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +36,8 @@ class Export:
     def sources(self, target: str) -> dict[str, str]:
         from pocketron_codegen.targets import render
 
-        fresh = render(self.program, target, self.options)
+        with _RENDERING:
+            fresh = render(self.program, target, self.options)
         if self.folder is None:
             return fresh
         paths = [self.folder / file for file in fresh]
