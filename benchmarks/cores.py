@@ -34,7 +34,7 @@ from pocketron_codegen.program import ALWAYS, Pace, Program
 from pocketron_codegen.proof import SMALL_INT_MAX
 from pocketron_codegen.targets import render
 
-SHAPES = ["S", "M", "L", "MLP", "converted", "5x2", "33x7f", "201x3", "25x26"]
+SHAPES = ["S", "M", "L", "MLP", "converted", "5x2", "4x3f", "33x7f", "201x3", "25x26"]
 ROWS = 30
 LESSONS = 15
 CALM = Pace(0, ALWAYS)

@@ -134,9 +134,11 @@ def push(tables: Path) -> None:
         header = render(program, "c", Options(core=core))
         ours = build(core, {**header, "main.c": OURS}, ["push"], ["-O2"])
         peer_source = {"main.c": float_features.source(program.window, "c")}
-        peer = build(core, peer_source, ["push"], ["-O2", *["-lm"] * (core == "avr")])
-        (cost, stack), (peer_cost, _) = _run(ours, samples), _run(peer, samples)
-        sizes = f"{ours.flash:,}", f"{ours.ram + stack:,}", f"{peer.ram:,}"
+        soft_float = ["-lm"] * (core == "avr")
+        peers = [build(core, peer_source, ["push"], [each, *soft_float]) for each in ("-O2", "-O3")]
+        cost, stack = _run(ours, samples)
+        peer_cost = min(_run(peer, samples)[0] for peer in peers)
+        sizes = f"{ours.flash:,}", f"{ours.ram + stack:,}", f"{peers[0].ram:,}"
         figures.append(
             [core, f"{cost:,.0f}", f"{peer_cost:,.0f}", f"{peer_cost / cost:.1f}x", *sizes]
         )

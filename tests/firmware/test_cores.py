@@ -128,21 +128,30 @@ def test_the_float_stage_of_the_cortex_m4_is_right_up_to_its_lowest_exponent(lev
     )
 
 
-@pytest.mark.parametrize("shift", [0, 8, 16, 22])
-@pytest.mark.parametrize("spans", [(1, 250), (600, 32_000), (33_000, 65_535), (1, 2**22)])
-def test_each_packing_of_the_cortex_m4_s_scales_is_right(spans, shift):
-    """Spans and multipliers on both sides of what half a word holds, and lows of three bytes."""
-    random, top = np.random.default_rng(shift), (255 << shift) - 1
-    input_type = {0: "uint8", 8: "int16"}.get(shift, "float" if spans[0] > 1 else "int32")
-    lows = (0, 200) if shift < 16 else (-(2**23) + 9, 2**23 - 9 + (2**21 if shift == 22 else 0))
-    exponents = (-3, 20) if input_type == "float" else (0, 0)
-    ends = (
-        random.permutation(np.linspace(*each, 13, dtype=int)).tolist()
-        for each in (lows, spans, exponents)
+@pytest.mark.parametrize(
+    ("input_type", "shift", "spans", "furthest"),
+    [
+        ("int32", 16, (510, 65_535), 2**15 - 1),
+        ("int32", 16, (509, 65_535), 2**15 - 1),
+        ("int32", 16, (510, 65_536), 2**15 - 1),
+        ("int32", 22, (1, 65_535), 2**15),
+        ("int16", 8, (1, 9000), 20_000),
+        ("int8", 0, (1, 20), 100),
+        ("float", 16, (510, 65_535), 2**23 - 5),
+        ("float", 16, (510, 65_535), 2**23),
+        ("float", 16, (509, 65_535), 2**20),
+    ],
+)
+def test_each_packing_of_the_cortex_m4_s_scales_is_right(input_type, shift, spans, furthest):
+    """On both sides of each limit to what a part of a word holds."""
+    random, exponents = np.random.default_rng(0), (-3, 20) if input_type == "float" else (0, 0)
+    columns = (
+        random.permutation(np.linspace(*ends, 13, dtype=int)).tolist()
+        for ends in ((-furthest, furthest), spans, exponents)
     )
     scales = [
-        Scale(low, min(span, top), top // min(span, top), exponent)
-        for low, span, exponent in zip(*ends, strict=True)
+        Scale(low, span, ((255 << shift) - 1) // span, exponent)
+        for low, span, exponent in zip(*columns, strict=True)
     ]
     assert_conforms(with_scales(input_type, scales, shift, -127), "cortex-m4", "-Os")
 
@@ -173,6 +182,12 @@ def test_the_cortex_m4_s_measures_are_right(program, level):
 @pytest.mark.parametrize(("core", "outputs"), [("cortex-m4", 1030), ("rv32", 510), ("rv32", 511)])
 def test_lines_as_long_as_an_offset_can_reach_are_right(core, outputs):
     assert_conforms(random_program(2, 13, 2, [(outputs, "sign")]), core, "-Os")
+
+
+@on_every_core
+@pytest.mark.parametrize("input_type", ["int32", "float"])
+def test_a_tiny_model_is_right(core, input_type):
+    assert_conforms(random_program(7, 5, 4, input_type=input_type), core, "-O2")
 
 
 @pytest.mark.parametrize("core", ["cortex-m0", "cortex-m4"])

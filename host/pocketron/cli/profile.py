@@ -34,11 +34,11 @@ Cores = Annotated[
 ]
 
 _METHOD = """
-Sizes are bytes; the stack leaves out your array of readings. Sizes, instructions and AVR's cycles
-are counted on an emulator. Cycles marked ~ are estimated from Arm's published timings, with no
-wait states. "Worst" is the worst seen, extreme inputs included. Learning includes
-its prediction."""
-_STREAM = " Push is one sample; predict and learn are all the calls from one answer to the next."
+Sizes are bytes. RAM is static, and the stack leaves out your array of readings.
+Sizes, instructions and AVR's cycles are counted on an emulator. Cycles marked ~
+are estimated from Arm's published timings, with no wait states. "Worst" is the
+worst seen, extreme inputs included. Learning includes its prediction."""
+_STREAM = "\nPush is one sample; predict and learn are all the calls between two answers."
 _UNO_FLASH, _UNO_RAM = 32_256, 2048
 
 
@@ -77,7 +77,7 @@ def profile(
     if as_json:
         print_json([{**asdict(each), "unit": profiling.UNITS[each.core]} for each in profiles])
         return
-    headings = "flash", "static RAM", "stack", "instructions", "worst", "cycles", "worst"
+    headings = "flash", "RAM", "stack", "instr.", "worst", "cycles", "worst"
     rows = [
         (f"{each.core} {call}", *_figures(cost, "" if each.core == "avr" else "~"))
         for each in profiles

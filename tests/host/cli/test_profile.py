@@ -1,4 +1,5 @@
 import json
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -38,6 +39,15 @@ def test_profile_says_when_a_learner_outgrows_an_uno(command, tmp_path):
     assert "avr predict" in result.stdout
     assert "learn does not fit" in result.stderr
     assert "predict does not fit" not in result.stderr
+
+
+def test_six_digit_figures_fit_80_columns(command, tmp_path):
+    Model(random_program(1, 1500, 12)).save(tmp_path / "large.json")
+    result = command("profile", "large.json", "--core", "cortex-m0")
+    assert result.returncode == 0, result.stderr
+    lines = result.stdout.splitlines()
+    assert re.fullmatch(r"cortex-m0 learn +([\d,]+ +){5}~\d{3},\d{3} +~\d{3},\d{3}", lines[2])
+    assert max(map(len, lines)) <= 80
 
 
 @pytest.mark.parametrize("option", ["--core=z80", "--optimize=fun"])

@@ -11,12 +11,16 @@ from pocketron_codegen.rendering import block_width
 
 @dataclass(frozen=True)
 class Layer:
-    """A `sparse` layer has many levels of zero, and none below. A learner's is not `constant`."""
+    """A `sparse` layer has many levels of zero, and none below. A learner's is not `constant`.
+
+    A `tiny` one has so few weights that they are best as constants in straight code.
+    """
 
     name: str
     dense: Dense
     sparse: bool
     constant: bool = True
+    tiny: bool = False
 
     @cached_property
     def rows(self) -> range:

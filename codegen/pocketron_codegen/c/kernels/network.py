@@ -1,7 +1,7 @@
 """A Program's layers, each with the kernel that suits it and the core."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pocketron_codegen.c import text
 from pocketron_codegen.c.kernels import avr, cortex_m0, cortex_m4, rv32
@@ -13,27 +13,27 @@ from pocketron_codegen.options import Options
 from pocketron_codegen.program import Program
 from pocketron_codegen.rendering import read_firmware, render_template
 
-_WORTH_A_LOOP = 12
-"""With fewer readings, entering the stage's assembly costs more than it saves."""
+_TINY = 56
+"""In weights, where a reading's scaling counts as three."""
 
 
 @dataclass(frozen=True)
 class _Tuning:
-    """A linear model with up to `fused` rows is faster if its levels are never stored.
+    """`pairs` is how many bytes of 4-bit weights a pass can take before its sums spill.
 
-    `pairs` is how many bytes of 4-bit weights a pass can take before its sums spill.
+    Where `small_in_c`, a very small linear model is faster in C than in the core's assembly.
     """
 
     choose: Callable[[Layer], Kernel]
-    fused: int = 0
+    small_in_c: bool = False
     update: str = "update.h"
     pairs: int = 1
 
 
 _TUNINGS = {
     "any": _Tuning(Portable),
-    "cortex-m0": _Tuning(cortex_m0.choose, fused=1, update="update_cortex_m0.h", pairs=2),
-    "cortex-m4": _Tuning(cortex_m4.choose, fused=1, update="update_cortex_m4.h", pairs=2),
+    "cortex-m0": _Tuning(cortex_m0.choose, small_in_c=True, update="update_cortex_m0.h", pairs=2),
+    "cortex-m4": _Tuning(cortex_m4.choose, small_in_c=True, update="update_cortex_m4.h", pairs=2),
     "rv32": _Tuning(rv32.choose, pairs=2),
     "avr": _Tuning(avr.Avr),
 }
@@ -41,21 +41,18 @@ _TUNINGS = {
 
 @dataclass(frozen=True)
 class Network:
+    """A `fused` head works out each level as it needs it."""
+
     hidden: list[Kernel]
     head: Kernel
     learner: Kernel
     update: str
+    fused: bool
 
     @property
     def hidden_sums(self) -> int:
         """The most sums that wait in memory to be activated."""
         return max((k.layer.dense.outputs for k in self.hidden if not k.activates), default=0)
-
-    @property
-    def fused(self) -> bool:
-        """Whether the head works out each level as it needs it."""
-        head = self.head
-        return not self.hidden and isinstance(head, Portable) and head.width == head.layer.outputs
 
 
 def plan(program: Program, options: Options) -> Network:
@@ -70,14 +67,20 @@ def plan(program: Program, options: Options) -> Network:
         choose(Layer(f"hidden{number}", layer, sparse[number - 1]))
         for number, layer in enumerate(program.hidden, 1)
     ]
-    head = Layer("head", program.head, sparse[-1])
-    staged = tuned_loop(program.stage, options) and head.inputs >= _WORTH_A_LOOP
-    fused = not (hidden or staged or program.packed) and head.outputs <= tuning.fused
+    head, loop = Layer("head", program.head, sparse[-1]), tuned_loop(program.stage, options)
+    linear = not (hidden or program.packed)
+    # In C, each float's scaling is too long to write out.
+    if linear and (loop or program.stage.input_type != "float"):
+        head = replace(head, tiny=head.inputs * (head.outputs + 3) <= _TINY)
+    small = linear and (head.tiny or (head.outputs == 1 and not loop))
+    kernel = Portable(head) if small and tuning.small_in_c else choose(head)
+    one_pass = isinstance(kernel, Portable) and kernel.width == head.outputs
     return Network(
         hidden,
-        Portable(head) if fused else choose(head),
+        kernel,
         tuning.choose(Layer("learner", program.head, sparse[-1], constant=False)),
         tuning.update,
+        fused=one_pass and not hidden and not (loop and loop.floats),
     )
 
 

@@ -36,6 +36,8 @@ class Portable(Kernel):
     def unrolled(self, width: int) -> int:
         """The inputs in each turn of the loop."""
         together = self.together(width)
+        if self.layer.tiny and width == self.layer.outputs:
+            return self.layer.inputs
         return 4 if together == 2 and width < self.layer.outputs else together
 
 

@@ -24,7 +24,7 @@ class Roomy(Portable):
 
     def unrolled(self, width: int) -> int:
         long = self.together(width) == 2 and self.layer.inputs >= 32
-        return 8 if long else self.together(width)
+        return 8 if long else super().unrolled(width)
 
 
 class Paired(Kernel):

@@ -86,7 +86,7 @@ class CortexM0(Loop):
 
 
 class CortexM4(Loop):
-    """A `short` row is two words, each with two numbers. It saves a load or two."""
+    """A `short` row packs its numbers into two words, which saves a load or two."""
 
     template = "cortex_m4"
 
@@ -110,31 +110,34 @@ class CortexM4(Loop):
         return 1 if self.floats and not self.short else 2
 
     @cached_property
-    def shift(self) -> int:
-        """16 if the multipliers can be raised to it, as SMLAWB does that shift. Else the least."""
-        shift, multipliers = self.stage.shift, [s.multiplier for s in self.stage.scales]
-        while shift and not any(each % 2 for each in multipliers):
-            shift, multipliers = shift - 1, [each // 2 for each in multipliers]
-        return 16 if shift <= 16 and max(multipliers) << 16 - shift < 2**15 else shift
+    def in_one_step(self) -> bool:
+        """Whether SMLAWB can scale them. It multiplies by 16 signed bits, and shifts by 16."""
+        largest = max(scale.multiplier for scale in self.stage.scales)
+        return self.stage.shift == 16 and largest < 2**15
 
     @cached_property
     def short(self) -> bool:
-        return all(
-            scale.span < (2**16 if self.shift == 16 else 2**15)
-            and self._multiplier(scale) < 2**15
-            and (not self.floats or abs(scale.low) < 2**23 - 4)
-            for scale in self.stage.scales
-        )
+        lows = 2**23 - 4 if self.floats else 2**15
+        fits = all(scale.span < 2**16 and abs(scale.low) < lows for scale in self.stage.scales)
+        return fits and (self.in_one_step or not self.floats)
+
+    @property
+    def fields(self) -> dict[str, str]:
+        """The register for each word of a row, and what the word holds."""
+        if self.short and self.floats:
+            return {"low": "low - 1 above top + 8", "span": "span above multiplier"}
+        if self.short:
+            return {"span": "span above -low", "multiplier": "multiplier"}
+        fields = {"low": "low", "span": "span", "multiplier": "multiplier"}
+        return {**fields, "low": "low - 1", "top": "top + 8"} if self.floats else fields
 
     def row(self, scale: Scale) -> list[int]:
         low, top = scale.low - self.floats, top_exponent(scale) + 8
-        if not self.short:
-            return [low, scale.span, self._multiplier(scale), *[top] * self.floats]
-        both = signed(scale.span << 16 | self._multiplier(scale))
-        return [low << 8 | top if self.floats else low, both]
-
-    def _multiplier(self, scale: Scale) -> int:
-        return scale.multiplier << self.shift >> self.stage.shift
+        if self.short and self.floats:
+            return [low << 8 | top, signed(scale.span << 16 | scale.multiplier)]
+        if self.short:
+            return [signed(scale.span << 16 | -low & 0xFFFF), scale.multiplier]
+        return [low, scale.span, scale.multiplier, *[top] * self.floats]
 
 
 class CortexM4Image(CortexM4):
