@@ -31,7 +31,7 @@ def diagnose(
         features = features_of(program, taken_by(program, examples))
         separability = examine(features.values, checked_labels(features).indices)
     splits = [
-        Split(features_of(model.program, split.seen), features_of(model.program, split.unseen))
-        for model, split in (outcome.judged if rivals else ())
+        Split(features_of(each.model.program, each.split.seen), each.features)
+        for each in (outcome.judged if rivals else ())
     ]
     return Findings(separability, compare(splits, seed, progress) if splits else None)

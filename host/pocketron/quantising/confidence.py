@@ -51,7 +51,7 @@ def _platt(gaps: Floats, right: NDArray[np.bool_]) -> tuple[float, float]:
 
 
 def _fit(design: Floats, targets: Floats) -> list[float]:
-    """Logistic regression, by Newton's method."""
+    """Logistic regression by Newton's method. Importing scikit-learn for it would take a second."""
 
     def loss(curve: Floats) -> float:
         return float((np.logaddexp(0, design @ curve) - targets * (design @ curve)).sum())

@@ -11,7 +11,7 @@ from pocketron.model import Model
 from pocketron.quantising.confidence import calibrate_confidence
 from pocketron.reference.confidence import gaps
 from pocketron.reference.windows import Spans
-from pocketron.training.holding_out import Split
+from pocketron.training.judging import Judged
 from pocketron.windowing import window_examples, window_spans
 from pocketron_codegen.errors import PocketronError
 
@@ -19,7 +19,7 @@ _SAMPLE = 5000
 
 
 def with_confidence(
-    model: Model, examples: Examples, judged: Sequence[tuple[Model, Split]], precision: float | None
+    model: Model, examples: Examples, judged: Sequence[Judged], precision: float | None
 ) -> Model:
     """`judged` has models like `model`, each with examples that it never saw."""
     if not judged:
@@ -30,13 +30,10 @@ def with_confidence(
     def typical_gap(each: Model) -> float:
         return max(float(gaps(each.feature_scores(_sample(each, examples))).mean()), 1)
 
-    found, right, unit = [], [], typical_gap(model)
-    for trial, split in judged:
-        unseen = features_of(trial.program, split.unseen)
-        scores = trial.feature_scores(unseen)
-        # Each model's scores have a unit of their own. On the same examples, gaps are alike.
-        found.append(gaps(scores) * (unit / typical_gap(trial)))
-        right.append(scores.argmax(axis=1) == trial.true_classes(unseen))
+    # Each model's scores have a unit of their own. On the same examples, gaps are alike.
+    unit = typical_gap(model)
+    found = [gaps(each.scores) * (unit / typical_gap(each.model)) for each in judged]
+    right = [each.scores.argmax(axis=1) == each.truth for each in judged]
     confidence = calibrate_confidence(np.hstack(found), np.hstack(right), precision)
     return replace(model, program=replace(model.program, confidence=confidence))
 

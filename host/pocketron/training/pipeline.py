@@ -2,24 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import reduce
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pocketron.budget.fitting import fit_within_budget
 from pocketron.budget.search import Advance, Search
 from pocketron.data.examples import Examples, Labels
 from pocketron.diagnosis.advice import advise
-from pocketron.evaluation import Evaluation, pooled
+from pocketron.evaluation import Evaluation
 from pocketron.features import features_of, taken_by
 from pocketron.model import Model
 from pocketron.quantising.input_type import choose_input_type, resolution_notes
 from pocketron.quantising.spares import with_spare_classes
 from pocketron.reference.forward import input_levels
 from pocketron.training.calibrating import with_confidence
-from pocketron.training.fitting import Fit, Scores, fit_program
+from pocketron.training.fitting import Fit, fit_program
 from pocketron.training.holding_out import Split, hold_out, hold_out_notes, overlap_notes
+from pocketron.training.judging import Judged, float_accuracy, pooled_evaluation, voter_cost
 from pocketron.training.options import Options
 from pocketron.training.windows import window_notes
 from pocketron_codegen.errors import PocketronError
@@ -30,14 +29,11 @@ Progress = Callable[[str], None]
 
 @dataclass(frozen=True)
 class Outcome:
-    """`evaluation` is None if nothing could be held out. `notes` are for the user.
-
-    `judged` has each model behind the evaluation, and its split.
-    """
+    """`evaluation` pools the `judged`, and is None without any. `notes` are for the user."""
 
     model: Model
     evaluation: Evaluation | None
-    judged: tuple[tuple[Model, Split], ...]
+    judged: tuple[Judged, ...]
     notes: tuple[str, ...]
 
 
@@ -76,9 +72,7 @@ def train_examples(
 
     # Even with `test`, confidence is calibrated on a hold-out: no setting is chosen on test data.
     splits, judged_on = hold_out(examples, labels, options)
-    trials = [fit(split.seen) for split in splits]
-    splits = [_as_taken(trial, split) for (trial, _), split in zip(trials, splits, strict=True)]
-    judged = tuple((trial, split) for (trial, _), split in zip(trials, splits, strict=True))
+    judged = tuple(Judged.on(*fit(split.seen), split) for split in splits)
     # The saved model has the first trial's design, so that the trial speaks for it.
     model, fitted = fit(examples, next(iter(searches), None))
     model = with_confidence(model, examples, judged, options.precision)
@@ -86,50 +80,26 @@ def train_examples(
         model.training["columns"] = list(examples.names)
     examples = taken_by(model.program, examples)
     if test:
-        test = taken_by(model.program, test)
-        splits, trials, judged_on = [Split(examples, test)], [(model, fitted)], "test"
-        judged = ((model, splits[0]),)
+        judged, judged_on = (Judged.on(model, fitted, Split(examples, test)),), "test"
+        test = judged[0].split.unseen
         notes += overlap_notes(examples, test) + model.input_notes(test)
-    results = [trial.evaluate_examples(split.unseen) for trial, split in judged]
-    evaluation = reduce(pooled, results) if results else None
+    evaluation = pooled_evaluation(judged)
     if not test:
         notes += hold_out_notes(evaluation, judged_on)
 
     model.training |= {
         "accuracy": evaluation.accuracy if evaluation else None,
-        "float_accuracy": _float_accuracy(trials, splits) if evaluation else None,
+        "float_accuracy": float_accuracy(judged) if evaluation else None,
         "judged_on": judged_on if evaluation else None,
         "refitted": test is None and evaluation is not None,
         "advice": advise(examples, evaluation or model.evaluate_examples(examples), options),
     }
     if options.algorithm == "voted":
-        trial, rows = (trials[0], splits[0].unseen) if splits else ((model, fitted), examples)
-        model.training["voters"] = _voter_cost(*trial, rows, options.most_voters)
+        trial = judged[0] if judged else Judged(model, fitted, Split(examples, examples))
+        model.training["voters"] = voter_cost(trial, options.most_voters)
     if options.spare_classes:
         model = replace(model, program=_with_spares(model, examples, options.spare_classes))
     return Outcome(model, evaluation, judged, tuple(notes))
-
-
-def _as_taken(model: Model, split: Split) -> Split:
-    return Split(taken_by(model.program, split.seen), taken_by(model.program, split.unseen))
-
-
-def _float_accuracy(trials: list[tuple[Model, Fit]], splits: list[Split]) -> float:
-    """The accuracy on the same examples before the weights were rounded."""
-    right = [
-        _right(model, fitted.unrounded, split.unseen)
-        for (model, fitted), split in zip(trials, splits, strict=True)
-    ]
-    return float(np.hstack(right).mean())
-
-
-def _right(model: Model, scores: Scores, examples: Examples) -> NDArray[np.bool_]:
-    features = features_of(model.program, examples)
-    levels = input_levels(model.program.stage, features.values)[0]
-    blocks = np.array_split(levels, levels.size // 2**22 + 1)
-    found = np.hstack([scores(block).argmax(axis=1) for block in blocks])
-    right: NDArray[np.bool_] = found == model.true_classes(features)
-    return right
 
 
 def _with_spares(model: Model, examples: Examples, count: int) -> Program:
@@ -145,16 +115,6 @@ def _check_text_options(options: Options) -> None:
         raise PocketronError(
             "a --text model is linear: it cannot be voted, ovo or ecoc, or have --hidden layers."
         )
-
-
-def _voter_cost(model: Model, fitted: Fit, examples: Examples, most: int) -> dict[str, float]:
-    """The accuracy with the voters that the device keeps and with all, both before rounding."""
-    figures: dict[str, float] = {}
-    assert fitted.machine
-    for name, machine in (("kept", fitted.machine.heaviest(most)), ("all", fitted.machine)):
-        figures[name] = int(np.count_nonzero(np.asarray(machine.votes)))
-        figures[f"accuracy_with_{name}"] = float(_right(model, machine.scores, examples).mean())
-    return figures
 
 
 def checked_labels(examples: Examples) -> Labels:
