@@ -12,6 +12,7 @@ from pocketron.engines.emulation.building import TOOLCHAINS, build
 from pocketron.engines.host_c import driver_source
 from pocketron.engines.tools import find_tool, run_tool, scratch
 from pocketron.engines.trial import Answers, Export
+from pocketron.profiling import build_header
 from pocketron.verifying.verify import first_difference, make_trial
 from pocketron_codegen.cores import CORES
 from pocketron_codegen.options import Options
@@ -182,6 +183,11 @@ def test_the_cortex_m4_s_measures_are_right(program, level):
 @pytest.mark.parametrize(("core", "outputs"), [("cortex-m4", 1030), ("rv32", 510), ("rv32", 511)])
 def test_lines_as_long_as_an_offset_can_reach_are_right(core, outputs):
     assert_conforms(random_program(2, 13, 2, [(outputs, "sign")]), core, "-Os")
+
+
+def test_whole_turns_of_the_portable_stage_leave_no_loop_to_warn_of():
+    program = random_program(1, 64, 10, [(32, "relu")])
+    build_header(program, "rv32", Options(), ["predict"], ["-O2", "-Werror"])
 
 
 @on_every_core

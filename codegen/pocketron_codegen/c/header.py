@@ -48,12 +48,16 @@ def render_c(program: Program, options: Options) -> dict[str, str]:
 
 
 def _constants(program: Program, options: Options) -> dict[str, int]:
-    stage, learning = program.stage, program.learning
+    stage, learning, head = program.stage, program.learning, program.head
+    speed, floats = options.optimize == "speed", stage.input_type == "float"
+    # Beside such a small table, comparing each class in straight code would pass the cap on flash.
+    top_heavy = head.outputs > 10 and head.inputs <= 16 and (floats or stage.shared_scale)
     return {
         "SHIFT": stage.shift,
         "BASE": stage.base,
-        "FOR_SPEED": int(options.optimize == "speed"),
-        "READINGS_A_TURN": 1 if stage.input_type == "float" else 4,
+        "FOR_SPEED": int(speed),
+        "READINGS_A_TURN": 4 if speed and not floats else 1,
+        "SCORES_A_TURN": 1 if top_heavy else 32,
         "GAIN": learning.gain,
         "WEIGHT_LIMIT": learning.weight_limit,
     }

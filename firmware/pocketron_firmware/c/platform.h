@@ -45,10 +45,10 @@ static inline __attribute__((__always_inline__)) uint32_t model_read(const void 
     (__GNUC__ >= 8 || defined(__clang__))
 #define MODEL_PRAGMA(text) _Pragma(#text)
 #define MODEL_UNROLL(turns) MODEL_PRAGMA(GCC unroll turns)
-#define MODEL_BRANCH() __asm__ volatile("")
+#define MODEL_BRANCH(condition) (MODEL_RARELY(condition) && __extension__({ __asm__ volatile(""); 1; }))
 #define MODEL_JOIN(value) __asm__("" : "+r"(value))
 #else
 #define MODEL_UNROLL(turns)
-#define MODEL_BRANCH()
+#define MODEL_BRANCH(condition) (condition)
 #define MODEL_JOIN(value)
 #endif

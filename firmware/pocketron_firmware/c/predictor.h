@@ -2,10 +2,9 @@
 MODEL_INLINE int model_argmax(const int32_t *scores) {
     int k, best = 0;
     int32_t highest = scores[0];
-    MODEL_UNROLL(32)
+    MODEL_UNROLL(MODEL_SCORES_A_TURN)
     for (k = 1; k < MODEL_CLASSES; k++) {
-        if (MODEL_RARELY(scores[k] > highest)) {
-            MODEL_BRANCH();
+        if (MODEL_BRANCH(scores[k] > highest)) {
             highest = scores[k];
             best = k;
         }

@@ -119,6 +119,7 @@ static inline int room_learner_overwrite(room_learner_t *learner, const room_sto
 #define ROOM_BASE (-127)
 #define ROOM_FOR_SPEED 1
 #define ROOM_READINGS_A_TURN 4
+#define ROOM_SCORES_A_TURN 32
 #define ROOM_GAIN 4
 #define ROOM_WEIGHT_LIMIT 1000
 
@@ -169,11 +170,11 @@ static inline __attribute__((__always_inline__)) uint32_t room_read(const void *
     (__GNUC__ >= 8 || defined(__clang__))
 #define ROOM_PRAGMA(text) _Pragma(#text)
 #define ROOM_UNROLL(turns) ROOM_PRAGMA(GCC unroll turns)
-#define ROOM_BRANCH() __asm__ volatile("")
+#define ROOM_BRANCH(condition) (ROOM_RARELY(condition) && __extension__({ __asm__ volatile(""); 1; }))
 #define ROOM_JOIN(value) __asm__("" : "+r"(value))
 #else
 #define ROOM_UNROLL(turns)
-#define ROOM_BRANCH()
+#define ROOM_BRANCH(condition) (condition)
 #define ROOM_JOIN(value)
 #endif
 
@@ -234,11 +235,20 @@ static inline int room_clipped(const room_input_t *x) {
 }
 
 static inline void room_input_levels(const room_input_t *x, int8_t *levels) {
-    int j;
-    ROOM_UNROLL(ROOM_READINGS_A_TURN)
-    for (j = 0; j < ROOM_FEATURES; j++) {
+    int j = 0;
+#if ROOM_READINGS_A_TURN == 4 /* compilers unroll this badly */
+    for (; j + 4 <= ROOM_FEATURES; j += 4) {
+        levels[j] = (int8_t)room_level(x, j);
+        levels[j + 1] = (int8_t)room_level(x, j + 1);
+        levels[j + 2] = (int8_t)room_level(x, j + 2);
+        levels[j + 3] = (int8_t)room_level(x, j + 3);
+    }
+#endif
+#if ROOM_READINGS_A_TURN == 1 || ROOM_FEATURES % 4
+    for (; j < ROOM_FEATURES; j++) {
         levels[j] = (int8_t)room_level(x, j);
     }
+#endif
 }
 
 /* ---- The kernels ---- */
@@ -357,10 +367,9 @@ static inline void room_update(int16_t *weights, const room_levels_t *levels, in
 ROOM_INLINE int room_argmax(const int32_t *scores) {
     int k, best = 0;
     int32_t highest = scores[0];
-    ROOM_UNROLL(32)
+    ROOM_UNROLL(ROOM_SCORES_A_TURN)
     for (k = 1; k < ROOM_CLASSES; k++) {
-        if (ROOM_RARELY(scores[k] > highest)) {
-            ROOM_BRANCH();
+        if (ROOM_BRANCH(scores[k] > highest)) {
             highest = scores[k];
             best = k;
         }

@@ -19,8 +19,7 @@ class Wide(Kernel):
     group = 4
     widest = 5
     entry_bytes = 2
-    words = 2
-    """That each output takes in a line."""
+    narrow = False
 
     @cached_property
     def width(self) -> int:
@@ -33,6 +32,7 @@ class Wide(Kernel):
         return min(range(1, min(self.widest, self.layer.outputs) + 1), key=cycles)
 
     def count(self, width: int) -> int:
+        """The passes of that width."""
         return next(len(firsts) for firsts, each in self.passes if each == width)
 
     def _cycles(self, width: int) -> int:
@@ -50,16 +50,20 @@ class Wide(Kernel):
 
     @property
     def unrolled(self) -> int:
-        """The lines in each turn. A line's code is 4 bytes a weight, for each width of pass."""
-        sums = sum(width for _, width in self.passes)
-        affordable = max(4, self.groups * self.layer.outputs // (2 * sums))
-        most = min(affordable, 16 if self.words == 1 else 4, _FURTHEST_LOAD // self.line_bytes or 1)
+        """The lines in each turn, within the cap of four times a plain loop's flash.
+
+        A dense layer may always have four, since the plain loop then has a table of scales too.
+        """
+        code = sum(16 * width + 8 for _, width in self.passes)
+        allowance = 12 * self.layer.inputs * self.layer.outputs // 5 - 100
+        affordable = max(1 if self.layer.sparse else 4, allowance // code)
+        most = min(affordable, 16 if self.narrow else 4, _FURTHEST_LOAD // self.line_bytes or 1)
         turns = -(-self.groups // most)
         return self.groups // turns
 
     def batches(self, width: int) -> list[list[int]]:
         """The words of a line in runs that are loaded together, which overlaps the loads."""
-        words, spare = list(range(width * self.words)), _SUMS_AND_WEIGHTS - width
+        words, spare = list(range(self.offset(width) // 2)), _SUMS_AND_WEIGHTS - width
         return [words[first : first + spare] for first in range(0, len(words), spare)]
 
     @property
@@ -77,7 +81,7 @@ class Narrow(Wide):
     """
 
     widest = 7
-    words = 1
+    narrow = True
     weight = "(j % 2 ? (int8_t)entry : -((entry + 128) >> 8)) * (j & 2 ? -1 : 1)"
 
     @property

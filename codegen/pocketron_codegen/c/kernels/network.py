@@ -57,7 +57,8 @@ class Network:
 
 def plan(program: Program, options: Options) -> Network:
     tuning = _Tuning(Smallest) if options.optimize == "size" else _TUNINGS[options.core]
-    sparse = [program.stage.base == 0, *(layer.activation == "relu" for layer in program.hidden)]
+    stage = program.stage
+    sparse = [stage.base == 0, *(layer.activation == "relu" for layer in program.hidden)]
 
     def choose(layer: Layer) -> Kernel:
         packs = program.weight_bits(layer.dense) == 4
@@ -67,10 +68,10 @@ def plan(program: Program, options: Options) -> Network:
         choose(Layer(f"hidden{number}", layer, sparse[number - 1]))
         for number, layer in enumerate(program.hidden, 1)
     ]
-    head, loop = Layer("head", program.head, sparse[-1]), tuned_loop(program.stage, options)
+    head, loop = Layer("head", program.head, sparse[-1]), tuned_loop(stage, options)
     linear = not (hidden or program.packed)
-    # In C, each float's scaling is too long to write out.
-    if linear and (loop or program.stage.input_type != "float"):
+    # Written out, floats in C are too long, and so is a model with no table of scales to drop.
+    if linear and not stage.shared_scale and (loop or stage.input_type != "float"):
         head = replace(head, tiny=head.inputs * (head.outputs + 3) <= _TINY)
     small = linear and (head.tiny or (head.outputs == 1 and not loop))
     kernel = Portable(head) if small and tuning.small_in_c else choose(head)

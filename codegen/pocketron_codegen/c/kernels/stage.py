@@ -153,9 +153,9 @@ class CortexM4Image(CortexM4):
 
     @property
     def turn(self) -> int:
-        """The longest that leaves under eight readings over."""
+        """A longer one only where the weights dwarf its code, and it leaves under eight over."""
         eights = len(self.stage.scales) // 8
-        return 8 * next(n for n in (4, 3, 2, 1) if eights % n == 0)
+        return 16 if eights >= 8 and eights % 2 == 0 else 8
 
     def row(self, scale: Scale) -> list[int]:
         return []
