@@ -22,7 +22,7 @@ import pocketron
 from pocketron import Model
 from pocketron.engines.tools import scratch
 
-PATIENCE = 0.2
+PATIENCE = 0.3
 """Seconds after which a call is not made again."""
 
 
@@ -71,7 +71,8 @@ def milliseconds(workload: Workload) -> dict[str, float]:
 
 def main(tables: Path, only: Only = None) -> None:
     warnings.simplefilter("ignore")
-    pocketron.train([[0], [1]], [0, 1])  # to import and compile outside the timing
+    for X in [[0], [1]], ["no", "yes"]:  # to import and compile outside the timing
+        pocketron.train(X, [0, 1])
     print_columns(
         "Milliseconds", {each.name: milliseconds(each) for each in workloads(tables, only)}
     )
