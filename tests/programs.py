@@ -27,7 +27,7 @@ ROOM = Program(
     hidden=(),
     head=Dense(((50, -20), (-60, -30), (10, 90)), (100, 0, -200)),
     learning=Learning(
-        gain=4, weight_limit=1000, bias_limit=50_000, margin=500, rate=128, bias_level=40
+        gain=4, weight_limit=1000, bias_limit=50_000, margin=500, rate=600, bias_level=40
     ),
 )
 

@@ -424,14 +424,14 @@ static inline int room_answer(const int32_t *scores) {
 
 #define ROOM_BIAS_LIMIT 50000
 #define ROOM_MARGIN 500
-#define ROOM_RATE 128
+#define ROOM_RATE 600
 #define ROOM_SHARE_SHIFT 1
 #define ROOM_BIAS_LEVEL 40
 #define ROOM_DIRECTIONS 0
 #define ROOM_EXAMPLES_MAX 1073741822
 #define ROOM_FIRST_RECENT_ERRORS 6144
 #define ROOM_FIRST_USUAL_ERRORS 0
-#define ROOM_FINGERPRINT 0xDA71CA5Aul
+#define ROOM_FINGERPRINT 0x2EC57E4Dul
 
 static inline void room_learner_init(room_learner_t *learner) {
     volatile room_learner_t *fresh = learner; /* or the loops may become calls to memcpy */

@@ -7,7 +7,7 @@ _WEIGHT_LIMIT = const(1000)
 _PADDING = const(8)
 _BIASES = const(4)
 _SCALES = const(10)
-_FINGERPRINT = b'Z\xcaq\xda'
+_FINGERPRINT = b'M~\xc5.'
 
 try:
     from binascii import crc32

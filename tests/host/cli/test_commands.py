@@ -91,7 +91,7 @@ def test_verify_passes_on_every_engine(command):
     [
         ("c", "model.h", "50, -60,", "51, -60,", "line 2: the score of 'busy' is -7720, not -7760"),
         ("micropython", "model.py", r"\xb2D", r"\xb3D", "line 2: the score of 'busy' is -7720"),
-        ("c", "model.h", "RATE 128", "RATE 140", "different: learning"),
+        ("c", "model.h", "RATE 600", "RATE 660", "different: learning"),
         ("micropython", "model_viper.py", "def update", "def", "do not compile"),
     ],
 )

@@ -15,9 +15,9 @@ def test_the_bytes_are_those_of_the_specification(taught):
     data = encode(taught(1, 1), sequence=7)
     assert struct.unpack("<3sBIII3i3i6h8sI", data) == (
         *(b"PKS", 1, fingerprint(ROOM), 7, zlib.crc32(data[:12])),
-        *(400, 160, -960),
+        *(400, 760, -1560),
         *(6464, 64, 1),
-        *(200, -239, 39, -80, -108, 348),
+        *(200, -235, 35, -80, -61, 301),
         *(bytes(8), zlib.crc32(data[:12] + data[16:-4])),
     )
 

@@ -15,7 +15,7 @@ def room(**changes):
 
 
 def test_a_mistake_moves_the_true_class_and_its_rival_only():
-    learner = room(rate=600)  # of which a first mistake gets 51 shares
+    learner = Learner(ROOM)  # this mistake gets 51 shares of its rate of 600
     _, updated = learner.learn(LEVELS, 1)
     assert updated
     assert learner.weights.tolist() == [[200, -80], [-240 + 5, -120 + 59], [40 - 5, 360 - 59]]
@@ -84,6 +84,6 @@ def test_damping_takes_a_share_along_each_direction_and_saturates():
 
 
 def test_an_update_adds_the_damped_levels():
-    learner = room(rate=600, directions=((0, 64),))
+    learner = room(directions=((0, 64),))
     learner.learn(LEVELS, 1)
     assert learner.weights[1].tolist() == [-240 + 5, -120 + 44]
