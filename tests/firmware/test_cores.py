@@ -185,6 +185,19 @@ def test_lines_as_long_as_an_offset_can_reach_are_right(core, outputs):
     assert_conforms(random_program(2, 13, 2, [(outputs, "sign")]), core, "-Os")
 
 
+@pytest.mark.parametrize(("features", "classes"), [(14, 2), (32, 2), (16, 13), (64, 10)])
+def test_unrolling_keeps_to_four_times_the_flash_of_plain_loops(features, classes):
+    stage = InputStage("int32", (Scale(0, 16, 2047),) * features, 8, 0)
+    program = replace(random_program(1, features, classes), stage=stage)
+    fast, small = (
+        build_header(
+            program, "cortex-m4", Options(core="cortex-m4", optimize=aim), ["predict"], ["-O2"]
+        )
+        for aim in ("speed", "size")
+    )
+    assert fast.flash <= 4 * small.flash
+
+
 def test_whole_turns_of_the_portable_stage_leave_no_loop_to_warn_of():
     program = random_program(1, 64, 10, [(32, "relu")])
     build_header(program, "rv32", Options(), ["predict"], ["-O2", "-Werror"])
