@@ -1,6 +1,5 @@
 """The learning rule of the device: a margin perceptron in saturating integers."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,6 +15,7 @@ DIRECTION_LENGTH = 128
 
 _CALM_SHARES = 8
 _OUTLIER_SHARES = 2
+_LOWEST = np.iinfo(np.int64).min
 _SWEEPS = 4
 _LESSONS_MAX = 8
 
@@ -30,6 +30,7 @@ class Learner:
         self.biases = np.array(program.head.biases, np.int64) * self._rule.gain
         self.pace = self._rule.pace
         self.examples = 0
+        self._directions = np.array(self._rule.directions, np.int64)
         memories = np.array(self._rule.spares.memories, np.int64)
         self.memories = memories.reshape(-1, 1 + program.head.inputs)
 
@@ -39,17 +40,19 @@ class Learner:
     def learn(self, levels: Levels, true_class: int) -> tuple[Integers, bool]:
         """Learn one example. Returns its scores from before, and whether an update was made."""
         scores = self.scores(levels)
-        others = scores.copy()
-        others[true_class] = np.iinfo(np.int64).min
-        rival = int(others.argmax())
+        best = rival = int(scores.argmax())
+        if best == true_class:
+            others = scores.copy()
+            others[true_class] = _LOWEST
+            rival = int(others.argmax())
         self.examples = min(self.examples + 1, EXAMPLES_MAX)
         if true_class >= self.program.first_spare:
             return scores, self._teach(levels, true_class, rival)
-        self.pace = _next_pace(self.pace, mistake=scores.argmax() != true_class)
-        rate = self._rate(int(scores[true_class] - scores[rival]))
+        self.pace = _next_pace(self.pace, mistake=best != true_class)
+        rate = self._rate(scores.item(true_class) - scores.item(rival))
         if rate is None:
             return scores, False
-        levels = damped(levels, self._rule.directions)
+        levels = damped(levels, self._directions)
         self._move(true_class, levels, rate, 1)
         self._move(rival, levels, rate, -1)
         return scores, True
@@ -75,8 +78,9 @@ class Learner:
     def _move(self, row: int, levels: ArrayLike, rate: int, sign: int) -> None:
         rule = self._rule
         moved = self.weights[row] + sign * ((np.asarray(levels, np.int64) * rate + 128) >> 8)
-        self.weights[row] = moved.clip(-rule.weight_limit, rule.weight_limit)
-        bias = self.biases[row] + sign * rule.bias_level * ((rule.bias_level * rate + 128) >> 8)
+        self.weights[row] = _saturated(moved, rule.weight_limit)
+        bias_step = rule.bias_level * ((rule.bias_level * rate + 128) >> 8)
+        bias = self.biases.item(row) + sign * bias_step
         self.biases[row] = max(-rule.bias_limit, min(bias, rule.bias_limit))
 
     def _teach(self, levels: Levels, spare: int, rival: int) -> bool:
@@ -115,13 +119,18 @@ class Learner:
         return True
 
 
-def damped(levels: Levels, directions: Sequence[Sequence[int]]) -> Levels:
+def damped(levels: Levels, directions: ArrayLike) -> Levels:
     """One example's levels or many, less most of what they have along each direction."""
-    for direction in np.array(directions, np.int64):
+    for direction in np.asarray(directions, np.int64):
         along = (levels @ direction + 32) >> 6
         rest = levels - ((np.multiply.outer(along, direction) + 128) >> 8)
-        levels = rest.clip(-LEVEL_MAX, LEVEL_MAX).astype(np.int8)
+        levels = _saturated(rest, LEVEL_MAX).astype(np.int8)
     return levels
+
+
+def _saturated(values: Integers, limit: int) -> Integers:
+    """`clip` takes several times as long over one row."""
+    return np.maximum(np.minimum(values, limit), -limit)
 
 
 def _next_pace(pace: Pace, mistake: bool) -> Pace:
