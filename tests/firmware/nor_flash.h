@@ -7,7 +7,8 @@
 
 static uint8_t flash[2][ROOM_STATE_BYTES];
 static long power = -1; /* how many more bytes can change before the cut, or -1 */
-static long changes;
+static long changes, reads;
+static long bad_read; /* which read fails, counting from 1 */
 static int worn; /* programming claims to succeed, and does nothing */
 
 static int change(uint8_t *cell, uint8_t value) {
@@ -20,6 +21,7 @@ static int change(uint8_t *cell, uint8_t value) {
 
 static int read_flash(void *context, int slot, uint32_t at, uint8_t *bytes, unsigned size) {
     (void)context;
+    if (++reads == bad_read) return 1;
     memcpy(bytes, &flash[slot][at], size);
     return 0;
 }

@@ -72,6 +72,20 @@ def test_saving_spares_the_flash_and_what_was_not_loaded_and_notices_wear():
     """)
 
 
+def test_loading_leaves_the_older_state_unread_and_reports_any_read_that_fails():
+    run("""
+        for (int save = 1; save <= 3; save++) {
+            assert(store(save, &nor) == 1);
+            reads = 0;
+            assert(restart(&nor) == save && reads == 2 + (save == 1) + 2 * ROOM_STATE_BYTES / 32);
+            for (bad_read = reads; bad_read; bad_read--) {
+                reads = 0;
+                assert(restart(&nor) == ROOM_STORAGE_ERROR);
+            }
+        }
+    """)
+
+
 def test_another_models_state_is_neither_loaded_nor_lost():
     run(f"""
         static const uint8_t other[] = {{{", ".join(map(str, encode(Learner(ROOM))))}}};

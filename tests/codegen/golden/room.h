@@ -562,48 +562,70 @@ typedef struct {
     uint8_t block[ROOM_STATE_BLOCK];
 } room_pass_t;
 
-/* Carries the low `size` bytes of a value, and returns what the slot has in their place. */
-static inline uint32_t room_carry(room_pass_t *pass, uint32_t value, int size) {
-    const room_storage_t *storage = pass->storage;
-    uint32_t found = 0;
-    int shift, bit;
-    for (shift = 0; shift < 8 * size; shift += 8, pass->offset++) {
-        uint8_t at = (uint8_t)(pass->offset % ROOM_STATE_BLOCK), byte = (uint8_t)(value >> shift);
-        if (!pass->writing && at == 0 && !pass->failed) {
-            pass->failed = 0 != storage->read(storage->context, pass->slot, pass->offset,
-                                              pass->block, ROOM_STATE_BLOCK);
+/* zlib's CRC-32 of 16 more bits, four at a time: a table for eight would take a kilobyte. */
+static inline uint32_t room_crc(uint32_t crc, unsigned half) {
+    static const uint32_t remainders[16] ROOM_FLASH = {
+        0x00000000, 0x1DB71064, 0x3B6E20C8, 0x26D930AC, 0x76DC4190, 0x6B6B51F4,
+        0x4DB26158, 0x5005713C, 0xEDB88320, 0xF00F9344, 0xD6D6A3E8, 0xCB61B38C,
+        0x9B64C2B0, 0x86D3D2D4, 0xA00AE278, 0xBDBDF21C};
+    uint8_t nibble;
+    crc ^= half;
+    ROOM_UNROLL(4)
+    for (nibble = 0; nibble < 4; nibble++) {
+        crc = (crc >> 4) ^ ROOM_READ(remainders[crc & 15]);
+    }
+    return crc;
+}
+
+/* Carries 16 bits, and returns what the slot has in their place. */
+ROOM_APART uint16_t room_carry_half(room_pass_t *pass, uint16_t value) {
+    unsigned at = (unsigned)(pass->offset % ROOM_STATE_BLOCK), found = value;
+    uint8_t *bytes = pass->block + at;
+    if (pass->writing) {
+        bytes[0] = (uint8_t)value;
+        bytes[1] = (uint8_t)(value >> 8);
+        if (at == ROOM_STATE_BLOCK - 2 && !pass->failed) {
+            pass->failed = 0 != pass->storage->write(pass->storage->context, pass->slot,
+                                                     pass->offset - at, pass->block,
+                                                     ROOM_STATE_BLOCK);
         }
-        if (pass->writing || pass->failed) {
-            pass->block[at] = byte;
+    } else {
+        if (at == 0 && !pass->failed) {
+            pass->failed = 0 != pass->storage->read(pass->storage->context, pass->slot,
+                                                    pass->offset, bytes, ROOM_STATE_BLOCK);
         }
-        if (pass->writing && at == ROOM_STATE_BLOCK - 1 && !pass->failed) {
-            pass->failed = 0 != storage->write(storage->context, pass->slot, pass->offset - at,
-                                               pass->block, ROOM_STATE_BLOCK);
+        if (!pass->failed) {
+            found = bytes[0] | (unsigned)bytes[1] << 8;
         }
-        if (pass->block[at] != byte) {
+        if (found != value) {
             pass->differs = 1;
         }
-        found |= (uint32_t)pass->block[at] << shift;
-        pass->crc ^= pass->block[at];
-        for (bit = 0; bit < 8; bit++) {
-            pass->crc = pass->crc & 1 ? (pass->crc >> 1) ^ 0xEDB88320u : pass->crc >> 1;
-        }
     }
-    return found;
+    pass->offset += 2;
+    pass->crc = room_crc(pass->crc, found);
+    return (uint16_t)found;
+}
+
+static inline uint32_t room_carry(room_pass_t *pass, uint32_t value) {
+    uint32_t low = room_carry_half(pass, (uint16_t)value);
+    return low | (uint32_t)room_carry_half(pass, (uint16_t)(value >> 16)) << 16;
 }
 
 /* Carries the checksum so far, which is itself left out of later ones. True if it is right. */
 static inline int room_carry_checksum(room_pass_t *pass) {
     uint32_t crc = pass->crc;
-    int right = room_carry(pass, ~crc, 4) == ~crc;
+    int right = room_carry(pass, ~crc) == ~crc;
     pass->crc = crc;
     return right;
 }
 
 static inline int room_carry_header(room_pass_t *pass) {
-    uint32_t magic = room_carry(pass, ROOM_STATE_MAGIC, 4);
-    uint32_t fingerprint = room_carry(pass, ROOM_FINGERPRINT, 4);
-    pass->sequence = room_carry(pass, pass->sequence, 4);
+    uint32_t magic, fingerprint;
+    pass->offset = 0;
+    pass->crc = 0xFFFFFFFFu;
+    magic = room_carry(pass, ROOM_STATE_MAGIC);
+    fingerprint = room_carry(pass, ROOM_FINGERPRINT);
+    pass->sequence = room_carry(pass, pass->sequence);
     if (!room_carry_checksum(pass)) {
         return magic == 0 || ~magic == 0 ? ROOM_NOTHING_SAVED : ROOM_DAMAGED;
     }
@@ -613,44 +635,42 @@ static inline int room_carry_header(room_pass_t *pass) {
     return fingerprint == ROOM_FINGERPRINT ? ROOM_LOADED : ROOM_OTHER_MODEL;
 }
 
-#define ROOM_CARRY(field, type, size)                                           \
-    do {                                                                         \
-        type found = (type)room_carry(pass, (uint32_t)learner->field, size);    \
-        if (into) {                                                              \
-            into->field = found;                                                 \
-        }                                                                        \
+#define ROOM_CARRY(field, type, carry, bits)                      \
+    do {                                                           \
+        type found = (type)carry(pass, (bits)learner->field);      \
+        if (into) {                                                \
+            into->field = found;                                   \
+        }                                                          \
     } while (0)
+#define ROOM_CARRY_32(field, type) ROOM_CARRY(field, type, room_carry, uint32_t)
+#define ROOM_CARRY_16(field) ROOM_CARRY(field, int16_t, room_carry_half, uint16_t)
 
 /* Makes a whole pass, which copies the slot `into` a learner if there is one. */
 static inline int room_carry_state(room_pass_t *pass, const room_learner_t *learner,
                                     room_learner_t *into) {
-    int j, k, status;
-    pass->offset = 0;
-    pass->crc = 0xFFFFFFFFu;
-    pass->failed = pass->differs = 0;
-    status = room_carry_header(pass);
+    int j, k, status = room_carry_header(pass);
     if (status == ROOM_LOADED) {
         pass->differs = 0;
         for (k = 0; k < ROOM_CLASSES; k++) {
-            ROOM_CARRY(biases[k], int32_t, 4);
+            ROOM_CARRY_32(biases[k], int32_t);
         }
-        ROOM_CARRY(recent_errors, int16_t, 4);
-        ROOM_CARRY(usual_errors, int16_t, 4);
-        ROOM_CARRY(examples, int32_t, 4);
+        ROOM_CARRY_32(recent_errors, int16_t);
+        ROOM_CARRY_32(usual_errors, int16_t);
+        ROOM_CARRY_32(examples, int32_t);
         for (j = 0; j < ROOM_HEAD_INPUTS; j++) {
             for (k = 0; k < ROOM_CLASSES; k++) {
-                ROOM_CARRY(weights[ROOM_WEIGHT_INDEX(k, j)], int16_t, 2);
+                ROOM_CARRY_16(weights[ROOM_WEIGHT_INDEX(k, j)]);
             }
         }
 #if ROOM_SPARES
         for (k = 0; k < ROOM_SPARES; k++) {
             for (j = 0; j <= ROOM_HEAD_INPUTS; j++) {
-                ROOM_CARRY(memories[k][j], int16_t, 2);
+                ROOM_CARRY_16(memories[k][j]);
             }
         }
 #endif
         while (pass->offset < ROOM_STATE_BYTES - 4) {
-            room_carry(pass, 0, 1);
+            room_carry_half(pass, 0);
         }
         status = room_carry_checksum(pass) ? ROOM_LOADED : ROOM_DAMAGED;
     }
@@ -661,24 +681,25 @@ static inline int room_carry_state(room_pass_t *pass, const room_learner_t *lear
  * sequence number 0, and the result is the graver of the two slots' faults. */
 static inline int room_find_newest(room_pass_t *pass, const room_learner_t *learner,
                                     const room_storage_t *storage) {
-    uint32_t newest = 0;
-    uint8_t slot = 1, differs = 1;
-    int fault = ROOM_NOTHING_SAVED;
+    uint32_t first;
+    int tries, fault = ROOM_NOTHING_SAVED;
     pass->storage = storage;
-    pass->sequence = pass->writing = 0;
-    for (pass->slot = 0; pass->slot < 2; pass->slot++) {
+    pass->sequence = pass->slot = pass->writing = pass->failed = 0;
+    room_carry_header(pass);
+    first = pass->sequence;
+    pass->slot = 1;
+    room_carry_header(pass);
+    pass->slot = pass->sequence > first; /* the older is needed only if this one is not whole */
+    for (tries = 0; tries < 2; tries++, pass->slot = !pass->slot) {
         int status = room_carry_state(pass, learner, 0);
-        if (status == ROOM_LOADED && pass->sequence > newest) {
-            newest = pass->sequence;
-            slot = pass->slot;
-            differs = pass->differs;
+        if (status == ROOM_LOADED && pass->sequence) {
+            return ROOM_LOADED;
         }
         fault = status < fault ? status : fault;
     }
-    pass->sequence = newest;
-    pass->slot = slot;
-    pass->differs = differs;
-    return newest && fault != ROOM_STORAGE_ERROR ? ROOM_LOADED : fault;
+    pass->sequence = 0;
+    pass->slot = pass->differs = 1;
+    return fault;
 }
 
 static inline int room_learner_load(room_learner_t *learner, const room_storage_t *storage) {
