@@ -10,7 +10,7 @@ from pocketron_codegen.micropython.source import firmware_body
 from pocketron_codegen.program import Program, Window
 from pocketron_codegen.rendering import render_template, top_exponent
 
-_FOR_READINGS = ("_Input", "new_input", "predict", "_checked", "_int32")
+_FOR_READINGS = ("_Input", "new_input", "predict", "scores", "_checked", "_int32")
 
 
 @dataclass(frozen=True)

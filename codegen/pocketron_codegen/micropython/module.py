@@ -40,7 +40,7 @@ def render_micropython(program: Program, options: Options) -> dict[str, str]:
         memory=memory,
         inputs=input_table(program, repr),
         labels=[ascii(label) for label in program.labels],
-        constants=constants_in(front.api, memory),
+        constants=constants_in(front.api + front.kernels, memory),
         kernels=kernels,
         companions=list(files),
         percents=bytes(program.confidence.percents),

@@ -11,9 +11,11 @@ from tables import _BIASES, _CLASSES, _HEAD_INPUTS, _SLOT_SHIFT, _WEIGHT_LIMIT
 
 @micropython.viper
 def mark_words(weights: ptr16, text: ptr8, levels: ptr8, work: ptr32, level: int) -> int:
+    # Returns how many slots it changed to `level`.
     for k in range(_CLASSES):
         work[k + 0] = work[_BIASES + k]
     at = 0
+    slots = 0
     while text[at]:
         # A word is a run of letters and digits, or one character of three or four bytes.
         first = 0
@@ -39,9 +41,10 @@ def mark_words(weights: ptr16, text: ptr8, levels: ptr8, work: ptr32, level: int
         value >>= _SLOT_SHIFT
         if first and levels[value] != level:
             levels[value] = level
+            slots += 1
             for k in range(_CLASSES):
                 work[k + 0] += weights[value * _CLASSES + k]
-    return at
+    return slots
 
 
 @micropython.viper

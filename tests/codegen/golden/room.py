@@ -106,15 +106,14 @@ def scores() -> list:
 
 def confidence() -> "int | None":
     """The chance in percent that the last prediction was right, or None if that is unknown."""
-    k = _rival(-1)
-    k = (_work[k] - _work[_rival(k)]) >> _CONFIDENCE_SHIFT
+    k = (_work[_rival(-1)] - _second) >> _CONFIDENCE_SHIFT
     return _PERCENTS[min(k, len(_PERCENTS) - 1)] if _PERCENTS and _work[0] != _NO_SCORE else None
 
 
 def answer() -> "int | None":
     """The class of the last prediction, or None if it is too unsure for `--precision`."""
     k = _rival(-1)
-    return k if _work[k] - _work[_rival(k)] >= _THRESHOLD and _work[0] != _NO_SCORE else None
+    return k if _work[k] - _second >= _THRESHOLD and _work[0] != _NO_SCORE else None
 
 
 def clipped() -> int:
@@ -189,11 +188,17 @@ def _class_index(k: "int | str") -> int:
 
 
 def _rival(k: int) -> int:
-    # The first best class but k. With -1, that is the winner.
-    rival = 0 if k else 1
+    # The first best class but k. With -1, that is the winner. The next best score goes to _second.
+    global _second
+    best = second = _NO_SCORE
+    rival = 0
     for other in range(_CLASSES):
-        if other != k and _work[other] > _work[rival]:
-            rival = other
+        if _work[other] > second and other != k:
+            second = _work[other]
+            if second > best:
+                best, second = second, best
+                rival = other
+    _second = second
     return rival
 
 
@@ -215,6 +220,7 @@ def _rate(lead: int, surprise: int) -> int:
 
 
 load_status = None
+_second = 0
 _known = {}  # for each path, the sequence number that was last loaded or saved
 reset()
 
