@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pocketron.data.examples import Examples
+from pocketron.quantising.ranges import Floats
 from pocketron.reference.forward import input_levels, scale_columns
 from pocketron.remembering import remembered
 from pocketron_codegen.errors import PocketronError
@@ -14,6 +15,8 @@ _MANY = 0.25
 _SHRUNK = 100
 """Readings this many times smaller than all of training's suggest g in place of mg."""
 _FEWEST_VALUES = 8
+_ENOUGH_ROWS = 30
+"""Fewer may well miss the whole tail of a column that spans decades."""
 _SAMPLE = 2000
 _NAMED = 3
 
@@ -36,7 +39,7 @@ def check_input_type(program: Program, examples: Examples) -> None:
         )
 
 
-def range_notes(program: Program, values: NDArray[np.float64]) -> list[str]:
+def range_notes(program: Program, values: Floats) -> list[str]:
     """Say which columns are mostly clipped, or far smaller than they were in training."""
     values = values[:: max(1, len(values) // _SAMPLE)]
     low, high = _training_ranges(program)
@@ -65,26 +68,30 @@ def range_notes(program: Program, values: NDArray[np.float64]) -> list[str]:
         notes.append(f"{clipped.mean():.0%} of the inputs were clipped: {describe(many)}")
     # In a larger unit, whole numbers would have become fractions, which are refused.
     if program.reading_stage.input_type == "float" and len(values) >= _FEWEST_VALUES:
-        shrunk = ~many & _shrunk(program.reading_stage, values, np.maximum(-low, high))
+        shrunk = ~many & _shrunk(program.reading_stage, values, low, high)
         if shrunk.any():
             notes.append(f"some inputs are far smaller than in training: {describe(shrunk)}")
     return notes
 
 
 @remembered
-def _training_ranges(program: Program) -> NDArray[np.float64]:
+def _training_ranges(program: Program) -> Floats:
     return np.array([(reading.minimum, reading.maximum) for reading in program.readings]).T.copy()
 
 
-def _shrunk(
-    stage: InputStage, values: NDArray[np.float64], largest: NDArray[np.float64]
-) -> NDArray[np.bool_]:
-    """Which columns are far smaller than the `largest` of training."""
-    # That may have been a glitch, which the stage's range leaves out.
+def _shrunk(stage: InputStage, values: Floats, least: Floats, most: Floats) -> NDArray[np.bool_]:
+    """Which columns are far smaller than in training, where they went from `least` to `most`."""
+    # Either end may have been a glitch, which the stage's range leaves out.
     low, span, _, unit = scale_columns(stage)
-    reach = np.minimum(largest, np.maximum(-low, low + span) / unit)
+    reach = np.minimum(np.maximum(-least, most), np.maximum(-low, low + span) / unit)
+    # The stage is centred on the mean. Of readings with one sign, that is the better yardstick.
+    usual = np.where(least * most >= 0, np.minimum(np.abs(low + span / 2) / unit, reach), reach)
+    sizes = np.abs(values)
+    peak = sizes.max(axis=0)
+    small = peak * _SHRUNK < usual
+    if len(values) < _ENOUGH_ROWS:  # The tail may go as far past the peak as that is past the rest.
+        small &= peak * peak * _SHRUNK < reach * np.median(sizes, axis=0)
     # A column that rests near zero is no news: it has few distinct values.
     distinct = 1 + np.count_nonzero(np.diff(np.sort(values[:100], axis=0), axis=0), axis=0)
-    small = np.abs(values).max(axis=0) * _SHRUNK < reach
     shrunk: NDArray[np.bool_] = small & (distinct >= _FEWEST_VALUES)
     return shrunk

@@ -9,6 +9,7 @@ from scipy import sparse
 import pocketron
 from devices import run_micropython
 from pocketron import Model, PocketronError
+from pocketron.input_checks import range_notes
 from programs import ROOM, random_program
 
 X = np.array([[137, 127], [10, 5], [240, 20]])
@@ -87,6 +88,15 @@ def test_one_column_in_a_smaller_unit_is_noticed_in_a_few_rows():
     model = pocketron.train(readings, readings[:, 0] > 200)
     with pytest.warns(UserWarning, match="far smaller than in training: 'x0'"):
         model.predict(readings[:12] / [1000, 1, 1, 1, 1, 1])
+
+
+@pytest.mark.parametrize(("signs", "most"), [([1], 0), ([-1], 0), ([-1, 1], 3)])
+def test_a_few_rows_from_under_a_heavy_tail_are_not_taken_for_a_smaller_unit(signs, most):
+    random = np.random.default_rng(0)
+    readings = random.lognormal(0, 3, (3400, 1)) * random.choice(signs, (3400, 1))
+    model = pocketron.train(readings[:1000], random.integers(0, 2, 1000))
+    notes = [range_notes(model.program, rows) for rows in readings[1000:].reshape(300, 8, 1)]
+    assert str(notes).count("far smaller") <= most
 
 
 def test_saving_never_replaces_a_file_that_is_not_a_model(tmp_path):
