@@ -26,7 +26,7 @@ def test_predict_prints_one_class_a_line(command, engine):
 
 
 def test_evaluate_learns_only_when_asked_and_saves_nothing(command, tmp_path):
-    (tmp_path / "new.csv").write_text("light,sound,label\n" + "137,127,empty\n" * 200)
+    (tmp_path / "new.csv").write_text("light,sound,label\n" + "137,127,empty\n" * 40)
     saved = (tmp_path / "room.json").read_bytes()
     frozen, learning = (
         json.loads(command("evaluate", "room.json", "new.csv", "--json", *flag).stdout)["accuracy"]

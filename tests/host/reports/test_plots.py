@@ -52,7 +52,6 @@ def test_a_boundary_names_every_class_or_is_not_drawn():
 
 
 def test_the_learning_curve_ends_where_learn_does_and_leaves_the_model_alone():
-    X = np.random.default_rng(0).integers(5, 120, (1000, 2))
     model, swapped = Model(ROOM), np.where(X[:, 0] > X[:, 1], "party", "busy")
     frozen, learning = report(model, X, swapped).learning_curve().axes[0].lines
     assert frozen.get_ydata()[-1] == model.evaluate(X, swapped).accuracy
