@@ -2,7 +2,6 @@
 
 import csv
 import errno
-import re
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -16,10 +15,9 @@ from typing import TextIO
 import serial
 
 from pocketron.boards.ports import BAUD, attached, is_emulator, open_serial
+from pocketron.data.serial_logs import read_line
 from pocketron_codegen.errors import PocketronError
 
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
-_CELL = re.compile(rf"(?:([A-Za-z_]\w*)[:=])?({_NUMBER})", re.ASCII)
 _FLOAT32_MAX = 3.4e38
 _SETTLED = 5
 """This many lines of one shape show what the board's readings look like."""
@@ -53,10 +51,11 @@ class Recording:
         return self.rows == self.most
 
     def take(self, line: str) -> None:
+        shape, values = read_line(line)
         if not line.strip():  # which sketches print between gestures
             self._offer((), [])
-        elif cells := _cells(line):
-            self._offer(tuple(cell[1] or "" for cell in cells), [cell[2] for cell in cells])
+        elif values and all(abs(float(value)) <= _FLOAT32_MAX for value in values):
+            self._offer(shape, values)
         else:
             self.skip(line)
 
@@ -200,19 +199,6 @@ def _new_file(path: Path) -> Iterator[TextIO]:
     finally:
         if not path.stat().st_size:
             path.unlink()
-
-
-def _cells(line: str) -> list[re.Match[str]]:
-    """The values of `1,2`, `1 2`, `(1, 2)` or the serial plotter's `a:1,b:2`. Else none."""
-    text = re.sub(r"([:=])\s+", r"\1", line.strip())
-    if text[0] + text[-1] in ("()", "[]"):
-        text = text[1:-1]
-    if ";" in text.strip().rstrip(";"):  # then a comma between digits is a decimal mark
-        text = re.sub(r"(?<=\d),(?=\d)", ".", text)
-    words = re.split(r"\s*[,;|]\s*|\s+", text.strip().rstrip(",;"))
-    cells = [cell for word in words if (cell := _CELL.fullmatch(word))]
-    usable = len(cells) == len(words) and all(abs(float(c[2])) <= _FLOAT32_MAX for c in cells)
-    return cells if usable else []
 
 
 def _column_names(shape: Shape) -> list[str]:

@@ -1,11 +1,11 @@
-"""What a serial monitor saved, as plain rows. Every line keeps its number."""
+"""The lines that a board prints, and a saved log as plain rows. Every line keeps its number."""
 
 import re
 from collections import Counter
 from dataclasses import dataclass
 
 _SAMPLE = 20_000
-_NUMBER = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 _CLOCK = r"(?:\d{4}-\d\d-\d\d[ T])?\d\d:\d\d:\d\d(?:[.:]\d{3,6})?"
 _MARKED_STAMP = re.compile(rf"^(?:{_CLOCK} -?>|\[{_CLOCK}\]) ?", re.MULTILINE)
 _BARE_STAMP = re.compile(rf"^{_CLOCK}[ \t]", re.MULTILINE)
@@ -14,11 +14,15 @@ _BARE_STAMP = re.compile(rf"^{_CLOCK}[ \t]", re.MULTILINE)
 _STAMPED_ROW = re.compile(
     rf"{_CLOCK}(?: (?![-+][01]\d[03]0\b){_NUMBER}[,;\t]"
     rf"|\t(?!-?\d+(\.\d\d\d)*,\d+\s*$){_NUMBER}[,;][^\t]*$"
-    r"|[ \t](?:[(\[][-+.\d]|[^\W\d][\w ]*[:=]))"
+    r"|[ \t](?:[(\[][-+.\d]|[(\[]?[^\W\d][\w ]*[:=]))"
 )
-_BRACKETED = re.compile(r"^[(\[]([-+.\d][^][()\n]*)[)\]],?\r?$", re.MULTILINE)
+_BRACKETED = re.compile(r"^[(\[]( *(?:[-+.\d]|\w+ ?[:=])[^][()\n]*)[)\]],?\r?$", re.MULTILINE)
 _UNIT = r" ?(?:%|[°*][CF]?|(?:[a-zA-Zµ]{1,3})(?:/s\^?2?)?(?![\w:=]))"
-_NAMED = re.compile(rf"\s*([^\W\d][\w ]*?) ?[:=] *({_NUMBER})(?:{_UNIT})?(?:[,;|\s]+|$)")
+# Only after a name may a number have a unit. Without one, `1,,3` lacks a value.
+_CELL = re.compile(
+    rf"(?:([^\W\d][\w ]*?) ?[:=]\s*)?({_NUMBER})"
+    rf"(?(1)(?:{_UNIT})?(?:[,;|\s]+|$)|(?:\s*[,;|]\s*|\s+|$))"
+)
 
 
 @dataclass(frozen=True)
@@ -40,12 +44,18 @@ def plain_rows(text: str) -> Log:
     if _most_are(_BRACKETED, text):
         text = _BRACKETED.sub(r"\1", text)
     lines = _late_lines(text)
-    for names, count in Counter(_named(line)[0] for line in lines).most_common(1):
-        if names and 2 * count > len(lines):
-            rows = ((line, *_named(line)) for line in text.split("\n"))
-            text = "\n".join(row if found == names else line for line, found, row in rows)
+    for names, count in Counter(_cells(line)[0] for line in lines).most_common(1):
+        if names and all(names) and 2 * count > len(lines):
+            rows = ((line, *_cells(line)) for line in text.split("\n"))
+            text = "\n".join(",".join(row) if found == names else line for line, found, row in rows)
             return Log(text, names, tuple(notes))
     return Log(text, None, tuple(notes))
+
+
+def read_line(line: str) -> tuple[tuple[str, ...], list[str]]:
+    """The name of each number in a line, or an empty string, and the numbers. Noise has none."""
+    text = _BARE_STAMP.sub("", _MARKED_STAMP.sub("", line.strip()))
+    return _cells(_BRACKETED.sub(r"\1", text.strip()))
 
 
 def _late_lines(text: str) -> list[str]:
@@ -59,13 +69,15 @@ def _most_are(pattern: re.Pattern[str], text: str) -> bool:
     return 2 * sum(bool(pattern.match(line)) for line in lines) > len(lines)
 
 
-def _named(line: str) -> tuple[tuple[str, ...], str]:
-    """The names of `x:1 y:2`, and the row `1,2`. Any other line has no names."""
+def _cells(line: str) -> tuple[tuple[str, ...], list[str]]:
+    line = line.strip()
+    if ";" in line.rstrip(";"):  # then a comma between digits is a decimal mark
+        line = re.sub(r"(?<=\d),(?=\d)", ".", line)
     names, values, end = [], [], 0
     while end < len(line):
-        if not (cell := _NAMED.match(line, end)):
-            return (), ""
-        names.append(cell[1])
+        if not (cell := _CELL.match(line, end)):
+            return (), []
+        names.append(cell[1] or "")
         values.append(cell[2])
         end = cell.end()
-    return tuple(names), ",".join(values)
+    return tuple(names), values

@@ -25,7 +25,7 @@ def test_a_recording_trains_a_model_that_is_flashed(command, storage):
         options = "--label", label, "-o", f"{label}.csv", "--rows", 40
         result = command("record", "--port", "emulator:flash", *options)
         assert "Wrote 40 rows" in result.stdout, result.stderr
-        assert "Skipped 1 " in result.stdout
+        assert "as noise or torn: 1." in result.stdout
     assert command("train", "dark.csv", "bright.csv", "-o", "light.json").returncode == 0
     result = command("flash", "light.json", "--port", "emulator:flash")
     assert "the board gives the same answers" in result.stdout, result.stderr

@@ -1,8 +1,11 @@
 """Logs as serial monitors save them."""
 
+import io
+
 import pytest
 
 from pocketron import PocketronError
+from pocketron.boards.recording import Recording
 from pocketron.data.reading import read_examples
 
 VALUES = [[1.5, -20], [2.25, 30], [3.5, 4000]]
@@ -20,6 +23,7 @@ LINES = {
     "({}, {})": ("x0", "x1"),
     "[{}, {}]": ("x0", "x1"),
     "a:{},b:{}": ("a", "b"),
+    "(a:{}, b:{})": ("a", "b"),
     "a={}\tb={}": ("a", "b"),
     "Heat index: {} *C  Humidity: {}%": ("Heat index", "Humidity"),
     "X: {} m/s^2, Y: {} g": ("X", "Y"),
@@ -37,6 +41,18 @@ def test_a_log_reads_as_its_numbers(save, stamp, line):
     examples = read(save, f"{stamp}Sensor found!\r\n{rows}")
     assert (examples.names, examples.values.tolist()) == (LINES[line], VALUES)
     assert examples.locate(0) == "data.csv, line 2"
+
+
+@pytest.mark.parametrize("stamp", STAMPS)
+@pytest.mark.parametrize("line", LINES)
+def test_recording_takes_whatever_a_log_may_hold(stamp, line):
+    recording = Recording(io.StringIO(), "up")
+    for text in "Sensor found!", *(line.format(*row) for row in VALUES), "1,,3", "1e39,2":
+        recording.take(stamp + text)
+    recording.settle()
+    header, *rows = recording.file.getvalue().splitlines()
+    assert (header, recording.skipped) == (",".join([*LINES[line], "label"]), 3)
+    assert rows == ["1.5,-20,up", "2.25,30,up", "3.5,4000,up"]
 
 
 @pytest.mark.parametrize(
