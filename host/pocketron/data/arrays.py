@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from pocketron.data.examples import ClassType, Examples, Labels
 from pocketron.data.labels import label_notes, make_labels
 from pocketron.data.limits import check_shape, check_values
-from pocketron.data.names import check_distinct, find_columns, positional_names, quote
-from pocketron.data.roles import left_out_note, role_of_numbers, role_of_text
+from pocketron.data.names import check_distinct, positional_names, quote
+from pocketron.data.roles import find_inputs, left_out_note, role_of_numbers, role_of_text
 from pocketron_codegen.errors import PocketronError
 
 _locate = "row {}".format
@@ -80,16 +80,16 @@ def _readings(X: Any, y: Any, names: Sequence[str] | None) -> Examples:
         check_distinct(headings, "X")
         _check_rows(len(X))
         keys = dict(zip(headings, X.columns, strict=True))
+        label = name if isinstance(name := getattr(y, "name", None), str) else None
         if names is None:
-            names, notes = _features_of(X, keys, getattr(y, "name", None))
+            names, notes = _features_of(X, keys, label)
             chosen = list(names)
-        elif tuple(names) == positional_names(len(headings)) and set(names).isdisjoint(headings):
-            chosen = headings  # The model was trained on an array, so it knows no names.
         else:
-            chosen = [headings[index] for index in find_columns(names, headings, "X")]
+            found, notes = find_inputs(names, headings, label, "X")
+            chosen = [headings[index] for index in found]
         check_shape(len(X), len(names), "X")
-        columns = [_numbers(X[keys[name]].to_numpy()[:, None], [name]) for name in chosen]
-        values = np.hstack(columns)
+        frame = X if chosen == headings else X[[keys[name] for name in chosen]]
+        values = _frame_numbers(frame, chosen)
     else:
         matrix = _matrix(X)
         names = positional_names(matrix.shape[1]) if names is None else names
@@ -103,7 +103,9 @@ def _readings(X: Any, y: Any, names: Sequence[str] | None) -> Examples:
     return Examples(tuple(names), values, notes=tuple(notes))
 
 
-def _features_of(frame: Any, keys: dict[str, Any], label: Any) -> tuple[list[str], list[str]]:
+def _features_of(
+    frame: Any, keys: dict[str, Any], label: str | None
+) -> tuple[list[str], list[str]]:
     """The columns of a frame that are features, and a note on each of the others."""
     roles, headings = {}, list(keys)
     for name in headings:
@@ -124,6 +126,20 @@ def _features_of(frame: Any, keys: dict[str, Any], label: Any) -> tuple[list[str
         f"{left_out_note(*each)} To use it, rename it or pass an array." for each in roles.items()
     ]
     return [name for name in headings if name not in roles], notes
+
+
+def _frame_numbers(frame: Any, names: Sequence[str]) -> NDArray[np.float64]:
+    # Taken together, other kinds of column become objects or, in Polars, turn dates into numbers.
+    if all(map(_is_plain_number, set(frame.dtypes))):
+        return _numbers(frame.to_numpy(), names)
+    columns = zip(frame.columns, names, strict=True)
+    return np.hstack([_numbers(frame[key].to_numpy()[:, None], [name]) for key, name in columns])
+
+
+def _is_plain_number(dtype: Any) -> bool:
+    if isinstance(dtype, np.dtype):
+        return dtype.kind in "iuf"
+    return hasattr(dtype, "is_float") and bool(dtype.is_float() or dtype.is_integer())
 
 
 def _matrix(X: Any) -> NDArray[Any]:

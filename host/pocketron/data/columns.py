@@ -7,7 +7,7 @@ import polars as pl
 
 from pocketron.data.names import find_columns, fold, listing, match
 from pocketron.data.numbers import booleans, rough_numbers
-from pocketron.data.roles import is_label_name, role_of_numbers, role_of_text
+from pocketron.data.roles import find_inputs, is_label_name, role_of_numbers, role_of_text
 from pocketron.data.table import Table
 from pocketron_codegen.errors import PocketronError
 
@@ -96,17 +96,25 @@ def find_column(table: Table, name: str) -> int:
 
 def model_columns(
     table: Table, names: Sequence[str], label: str | None
-) -> tuple[list[int], int | None]:
-    """Where a model's inputs are in a table, and where its label is, if anywhere."""
-    if table.has_header or not names:
-        inputs = find_columns(names, table.names, str(table.path))
-        others = sorted(set(range(len(table.names))) - set(inputs))
-        [found] = match([label or ""], [table.names[j] for j in others])
-        named = [j for j in others if is_label_name(table.names[j])]
-        if found is not None:
-            return inputs, others[found]
-        return inputs, named[0] if len(named) == 1 else None
+) -> tuple[list[int], int | None, list[str]]:
+    """Where a model's inputs are in a table, where its label is, if anywhere, and any notes."""
+    if names and not table.has_header:
+        inputs, found = _columns_by_position(table, names, label)
+        spare = [str(j + 1) for j in sorted(set(range(len(table.names))) - set(inputs))]
+        note = f"{table.path} has no header. Its inputs are all but column {', '.join(spare)}."
+        return inputs, found, [note] if spare else []
+    inputs, notes = find_inputs(names, table.names, label, str(table.path)) if names else ([], [])
+    others = sorted(set(range(len(table.names))) - set(inputs))
+    [found] = match([label or ""], [table.names[j] for j in others])
+    if found is not None:
+        return inputs, others[found], notes
+    named = [j for j in others if is_label_name(table.names[j])]
+    return inputs, named[0] if len(named) == 1 else None, notes
 
+
+def _columns_by_position(
+    table: Table, names: Sequence[str], label: str | None
+) -> tuple[list[int], int | None]:
     everything = list(range(len(table.names)))
     if len(everything) == len(names):
         return everything, None

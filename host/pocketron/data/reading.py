@@ -130,11 +130,8 @@ def read_inputs(
     tables, notes = _read_tables(paths, layout, names, text)
     parts = []
     for table in tables:
-        features, found = model_columns(table, names, label)
-        if not table.has_header and len(table.names) > len(features) > 0:
-            spare = sorted(set(range(len(table.names))) - set(features))
-            numbers = ", ".join(str(column + 1) for column in spare)
-            notes.append(f"{table.path} has no header. Its inputs are all but column {numbers}.")
+        features, found, on_columns = model_columns(table, names, label)
+        notes += on_columns
         last = len(table.names) - 1
         table.check_widths(last if found == last and not need_labels else last + 1)
         marks = found if windowed and not need_labels else None

@@ -10,6 +10,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from pocketron.data.names import find_columns, listing, match, positional_names
+from pocketron_codegen.errors import PocketronError
+
 _LABEL = re.compile(r"(class |target |true )?(labels?|class|classes|target)( name| id)?")
 _RECORDING = re.compile(r"(recording|take|trial|session)( id| no| nr| number| index| name)?")
 _ID = re.compile(
@@ -76,6 +79,28 @@ def role_of_numbers(name: str | None, values: NDArray[np.float64], first: bool) 
     if whole and _is_row_number(name, values, first):
         return "a row number"
     return "time" if _is_clock(name, values, first) else None
+
+
+def find_inputs(
+    wanted: Sequence[str], present: Sequence[str], label: str | None, where: str
+) -> tuple[list[int], list[str]]:
+    """Where a model's inputs are among named columns, and a note if that is by position.
+
+    A model trained on an array knows no names. It takes the columns in order if, the label apart,
+    there are just enough of them.
+    """
+    if tuple(wanted) != positional_names(len(wanted)) or set(match(wanted, present)) - {None}:
+        return find_columns(wanted, present, where), []
+    [labelled] = match([label], present) if label else [None]
+    columns = [j for j, name in enumerate(present) if j != labelled and not is_label_name(name)]
+    names = listing(present[j] for j in columns)
+    if len(columns) != len(wanted):
+        raise PocketronError(
+            f"the model knows no names and takes {len(wanted)} inputs in order, and {where} has "
+            f"{len(columns)}: {names}. Give just the inputs and the label, or name the inputs "
+            f"{listing(wanted)}."
+        )
+    return columns, [f"the model knows no names, so it takes these columns in order: {names}."]
 
 
 def left_out_note(name: str, role: str) -> str:

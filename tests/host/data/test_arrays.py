@@ -1,4 +1,5 @@
 import re
+from datetime import date
 
 import numpy as np
 import pandas as pd
@@ -94,3 +95,11 @@ def test_columns_called_by_integers_are_matched_by_name():
     assert from_arrays(frame, names=trained.names).values.tolist() == [[2, 1], [0, 3]]
     with pytest.raises(PocketronError, match="no column 'a'"):
         from_arrays(swapped, names=["a", "b"])
+
+
+@frames
+def test_columns_of_different_types_keep_their_values_and_a_date_is_no_number(frame):
+    table = frame({"a": np.float32([0.5, 2]), "b": [2**24 + 1, 3], "day": [date(2024, 1, 1)] * 2})
+    assert from_arrays(table, names=["b", "a"]).values.tolist() == [[2**24 + 1, 0.5], [3, 2]]
+    with pytest.raises(PocketronError, match="column 'day'"):
+        from_arrays(table, names=["a", "day"])

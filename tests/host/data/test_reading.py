@@ -1,8 +1,10 @@
 import unicodedata
 
+import polars as pl
 import pytest
 
 from pocketron import PocketronError
+from pocketron.data.arrays import from_arrays
 from pocketron.data.layout import Layout
 from pocketron.data.reading import read_examples, read_inputs
 
@@ -190,3 +192,30 @@ def test_files_share_a_note_that_is_the_same_for_each(save):
     notes = read_examples([save("Ready\n1.5,2.5\n3.5,4\n", f"{name}.csv") for name in "abc"]).notes
     assert notes[0].endswith("skipped 'Ready' above it. Likewise in 2 more.")
     assert len(notes) == 2
+
+
+@pytest.mark.parametrize(
+    ("header", "expected"),
+    [
+        ("b,a", [1, 2]),
+        ("b,label,a", [1, 3]),
+        ("kind,b,a", [2, 3]),
+        ("x1,a,x0", [3, 1]),
+        ("a,label", "takes 2 inputs in order, and .* has 1: 'a'"),
+        ("a,kind", "has 1: 'a'"),
+        ("a,b,c", "has 3"),
+        ("X1,a", "no column 'x0'"),
+    ],
+)
+def test_a_model_without_names_takes_a_file_as_it_takes_a_frame(save, header, expected):
+    path, names = save(f"{header}\n{'1,2,3'[: 2 * header.count(',') + 1]}\n"), ["x0", "x1"]
+    for read in (
+        lambda: read_inputs([path], names, label="kind", need_labels=False),
+        lambda: from_arrays(pl.read_csv(path), pl.Series("kind", [0]), names=names),
+    ):
+        if isinstance(expected, str):
+            with pytest.raises(PocketronError, match=expected):
+                read()
+        else:
+            assert read().values.tolist() == [expected]
+            assert ("in order" in str(read().notes)) == ("x0" not in header)
