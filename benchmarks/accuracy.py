@@ -24,11 +24,11 @@ from sklearn.preprocessing import StandardScaler
 import pocketron
 from pocketron.cli.console import print_table
 from pocketron.data.arrays import from_arrays
+from pocketron.data.labels import checked_labels
 from pocketron.quantising.input_type import choose_input_type
 from pocketron.reference.forward import input_levels
 from pocketron.training.fitting import fit_program
 from pocketron.training.options import Options
-from pocketron.training.pipeline import checked_labels
 
 Table = tuple[Any, Any]
 

@@ -116,10 +116,11 @@ def train(
     """Train an integer perceptron on labelled readings, and say how accurate it is."""
     from pocketron.cli.budget_report import search_bar
     from pocketron.cli.train_report import print_report, report
+    from pocketron.data.labels import checked_labels
     from pocketron.data.reading import read_examples, read_inputs
     from pocketron.data.sources import find_files
     from pocketron.diagnosis.findings import diagnose
-    from pocketron.training.pipeline import checked_labels, train_examples
+    from pocketron.training.pipeline import train_examples
 
     length: Any = int(window) if window and window.isdecimal() else window
     options = Options(

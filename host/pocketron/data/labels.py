@@ -8,7 +8,7 @@ from decimal import Decimal
 import numpy as np
 from numpy.typing import NDArray
 
-from pocketron.data.examples import ClassType, Labels
+from pocketron.data.examples import ClassType, Examples, Labels
 from pocketron.data.names import composed, fold, listing, match
 from pocketron_codegen.errors import PocketronError
 from pocketron_codegen.program import MAX_CLASSES
@@ -50,6 +50,20 @@ def make_labels(
     index = {spelling: k for k, name in enumerate(names) for spelling in classes[name]}
     indices = np.fromiter(map(index.__getitem__, spellings), np.int64, len(spellings))
     return Labels(names, indices, class_type or _class_type(names), column)
+
+
+def checked_labels(examples: Examples) -> Labels:
+    """The examples' labels, if there is something to learn from them."""
+    labels = examples.labels
+    if labels is None:
+        raise PocketronError("training needs the class of each example, and none was given.")
+    if len(labels.names) < 2:
+        where = f", column {labels.column!r}" if labels.column else ""
+        raise PocketronError(
+            f"{examples.locate(0)} onwards{where}: there is only one class, {labels.names[0]!r}. "
+            "Add examples of a second class, or check which column is the label."
+        )
+    return labels
 
 
 def rough_classes(spellings: Sequence[str]) -> NDArray[np.int64]:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from pocketron.data.labels import indices_in
+from pocketron.data.labels import checked_labels, indices_in
 from pocketron.training.holding_out import Split
-from pocketron.training.pipeline import Progress, checked_labels
+from pocketron.training.pipeline import Progress
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,12 @@
 from dataclasses import dataclass
 
 from pocketron.data.examples import Examples
+from pocketron.data.labels import checked_labels
 from pocketron.diagnosis.comparison import Rival, compare
 from pocketron.diagnosis.separability import Separability, examine
 from pocketron.features import features_of, taken_by
 from pocketron.training.holding_out import Split
-from pocketron.training.pipeline import Outcome, Progress, checked_labels
+from pocketron.training.pipeline import Outcome, Progress
 
 _MOST_ROWS = 2000
 _MOST_READINGS = 30_000

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from pocketron.data.arrays import from_arrays
+from pocketron.data.labels import checked_labels
 from pocketron.quantising.ranges import Floats
 from pocketron.training.loop import Indices, Lesson, Rule, Trainer
 from pocketron.training.multiclass import make_scheme
-from pocketron.training.pipeline import checked_labels
 from pocketron_codegen.errors import PocketronError
 
 _PATIENCE = 10**8
@@ -42,11 +42,12 @@ class Separability:
                 "The averaged and pocket algorithms still find a good line. Fitting every example "
                 "takes a hidden layer, or a feature that tells the classes apart."
             )
-        ending = "" if self.converged else " and had not finished: scale the inputs to help it"
+        ending = "" if self.converged else " and had not finished"
         return (
             f"The two classes are linearly separable: R = {self.radius:.4g}, "
             f"margin = {self.margin:.4g}, Novikoff's bound = {self.bound:.4g} mistakes. "
-            f"Unscaled, the plain rule from zero weights made {self.mistakes:,}{ending}."
+            f"On the raw inputs, the plain rule from zero weights made {self.mistakes:,}{ending}."
+            + ("" if self.converged else " That does not hold `train` back: it scales the inputs.")
         )
 
 

@@ -10,6 +10,7 @@ import numpy as np
 
 from pocketron.conversion.api import convert
 from pocketron.data.arrays import from_arrays
+from pocketron.data.labels import checked_labels
 from pocketron.diagnosis.separability import Separability, examine
 from pocketron.estimator.perceptron import Perceptron
 from pocketron.model import Model
@@ -18,7 +19,6 @@ from pocketron.quantising.ranges import Floats
 from pocketron.training.fitting import fit_program
 from pocketron.training.loop import Indices
 from pocketron.training.options import Options
-from pocketron.training.pipeline import checked_labels
 from pocketron.training.variants import DEVICE_VOTERS
 from pocketron_codegen.errors import PocketronError
 

@@ -7,7 +7,8 @@ import numpy as np
 
 from pocketron.budget.fitting import fit_within_budget
 from pocketron.budget.search import Advance, Search
-from pocketron.data.examples import Examples, Labels
+from pocketron.data.examples import Examples
+from pocketron.data.labels import checked_labels
 from pocketron.diagnosis.advice import advise
 from pocketron.evaluation import Evaluation
 from pocketron.features import features_of, taken_by
@@ -115,17 +116,3 @@ def _check_text_options(options: Options) -> None:
         raise PocketronError(
             "a --text model is linear: it cannot be voted, ovo or ecoc, or have --hidden layers."
         )
-
-
-def checked_labels(examples: Examples) -> Labels:
-    """The examples' labels, if there is something to learn from them."""
-    labels = examples.labels
-    if labels is None:
-        raise PocketronError("training needs the class of each example, and none was given.")
-    if len(labels.names) < 2:
-        where = f", column {labels.column!r}" if labels.column else ""
-        raise PocketronError(
-            f"{examples.locate(0)} onwards{where}: there is only one class, {labels.names[0]!r}. "
-            "Add examples of a second class, or check which column is the label."
-        )
-    return labels

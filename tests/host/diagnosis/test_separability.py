@@ -5,6 +5,7 @@ import pytest
 
 import pocketron
 from pocketron.diagnosis import separability
+from pocketron.diagnosis.separability import Separability
 
 
 def test_the_docstring_example_runs():
@@ -31,6 +32,11 @@ def test_mistakes_never_exceed_the_bound(seed):
     fitted = pocketron.Perceptron(shuffle=False, tol=None, max_iter=10**5).fit(X, y)
     assert found.converged
     assert found.mistakes == sum(fitted.mistakes_) <= found.bound
+
+
+def test_a_plain_rule_that_did_not_finish_asks_nothing_of_the_user():
+    text = str(Separability(True, 1e3, 1e-3, 1e12, 5000, converged=False))
+    assert text.endswith("not finished. That does not hold `train` back: it scales the inputs.")
 
 
 @pytest.mark.parametrize(("centre", "unit"), [(0, 1e-9), (0, 1e12), (1e9, 1)])
