@@ -81,21 +81,29 @@ class Board:
                 self.run(f"_+={piece}")
             code = "exec(globals().pop('_'))"
         self._transport.exec_raw_no_follow(code)
-        printed, traceback = self._output(), self._output()
+        printed, traceback = self._outputs()
         if traceback:
             raise BoardError(traceback)
         return printed
 
-    def _output(self) -> str:
-        """Up to the next Ctrl-D. mpremote's own reading would sleep 10 ms for each statement."""
-        output = bytearray()
+    def _outputs(self) -> list[str]:
+        """What was printed and any traceback, each of which ends with a Ctrl-D.
+
+        mpremote's own reading goes a byte at a time, and would sleep 10 ms for each statement.
+        """
+        heard, ends = bytearray(), 0
         self.serial.timeout = PATIENCE
-        while (byte := self.serial.read(1)) != b"\x04":
-            if not byte:
+        while ends < 2:
+            # The last byte may be the prompt, which mpremote expects to read for itself.
+            if not (more := self.serial.read(max(1, self.serial.in_waiting - 1))):
                 raise TransportError("timeout")
-            output += byte
+            heard += more
+            ends += more.count(b"\x04")
         self.serial.timeout = _GREETING_SECONDS
-        return output.decode(errors="replace")
+        *outputs, rest = heard.decode(errors="replace").split("\x04", 2)
+        if ">" in rest:  # Something printed after the prompt. Ctrl-A asks for another.
+            self.serial.write(b"\x01")
+        return outputs
 
     def ask(self, expression: str) -> Any:
         return marked_values(self.run(f"print('<<%r>>'%({expression},))"))[0]

@@ -198,3 +198,14 @@ def test_the_demos_64_by_10_model_runs_in_the_heap_of_a_microbit(microbit, comma
     assert 2500 < flashed.free_memory < 9000
     trial = known_answer_trial(program)
     check_answers(room(program), trial, micropython.engine(microbit, print)(room(program), trial))
+
+
+def test_long_output_arrives_whole_though_a_thread_prints_after_the_prompt(unix, monkeypatch):
+    with connect(unix) as board:
+        assert board.ask("list(range(5000))") == list(range(5000))
+        board.run("import _thread,time\ndef late():time.sleep(0.05);print('late')")
+        read = board._outputs
+        with monkeypatch.context() as patch:
+            patch.setattr(board, "_outputs", lambda: time.sleep(0.3) or read())
+            assert board.run("_=_thread.start_new_thread(late,());print(1)").strip() == "1"
+        assert board.ask("2") == 2
