@@ -10,11 +10,14 @@ import sys
 from dataclasses import replace
 
 import numpy as np
-from scipy.optimize import linprog
+from joblib import Parallel, delayed
+from scipy.optimize import linprog, nnls
 
 from fronts import text_program
+from learners import with_directions
 from pocketron.budget.limits import Size
-from pocketron.budget.sizes import PRICES, counted, parts
+from pocketron.budget.parts import parts
+from pocketron.budget.sizes import PRICES, counted
 from pocketron.engines.emulation.building import build
 from pocketron.quantising.stage import fit_stages
 from pocketron_codegen.cores import CORES
@@ -23,7 +26,7 @@ from pocketron_codegen.program import Input, Measure, Window
 from pocketron_codegen.targets import render
 from programs import packed, random_program
 
-SHAPES = 140
+SHAPES = 700
 """Seeds from here up are not fitted to."""
 _OPTIONS = {"agreement": (0, 1), "slice": range(4), "band": (434, 313, 170, 0, -170, -409)}
 _KINDS = ("mean", "minimum", "maximum", "spread", "log_spread", "roughness", "crossings", *_OPTIONS)
@@ -64,6 +67,8 @@ def shaped_program(seed):
     program = random_program(seed, features, classes, hidden)
     if seed % 3 == 0:
         program = packed(program)
+    if program.head.inputs >= 32 and seed % 2 == 0:
+        program = with_directions(program, 1 + seed // 2 % 4)
     input_type = random.choice(["float", "float", "int32", "int32", "int16"]).item()
     if not windowed:
         return replace(program, stage=_stage(random, features, input_type, seed % 5 == 2))
@@ -119,42 +124,55 @@ def _chips(core, seed):
     return [core] if core != "any" else sorted({"avr", list(CORES)[seed % 3]})
 
 
+def _largest(measure, seed, core):
+    sizes = [measure(shaped_program(seed), chip, core) for chip in _chips(core, seed)]
+    return max(size.flash for size in sizes), max(size.ram for size in sizes)
+
+
 def fit_prices(core):
     prices = {}
-    for job, measure, count in ("predicting", real_size, SHAPES), ("learning", real_learning, 22):
-        sample = [shaped_program(seed) for seed in range(count)]
-        sizes = [
-            [measure(each, chip, core) for chip in _chips(core, seed)]
-            for seed, each in enumerate(sample)
-        ]
-        for name in "flash", "ram":
-            rest = [
-                max(getattr(size, name) for size in real) - getattr(counted(job, each, core), name)
-                for each, real in zip(sample, sizes, strict=True)
-            ]
-            counts = [parts(each, core) for each in sample]
+    for job, measure, count in ("predicting", real_size, SHAPES), ("learning", real_learning, 120):
+        sample = list(map(shaped_program, range(count)))
+        builds = Parallel(-1)(delayed(_largest)(measure, seed, core) for seed in range(count))
+        counts = [parts(each, core) for each in sample]
+        names = sorted(set().union(*counts))
+        table = np.array([[each[name] for name in names] for each in counts], float)
+        # For shapes unlike any of these. What a compiler inlines of a window varies most.
+        shares = np.array([1.1 if each.window else 1.04 for each in sample])
+        for name, real, room in zip(("flash", "ram"), np.transpose(builds), (48, 20), strict=True):
+            costs = real - [getattr(counted(job, each, core), name) for each in sample]
             if job == "predicting":
-                rest = [_with_room(*each, name) for each in zip(rest, sample, strict=True)]
-            prices[f"{job} {name}"] = _cover(counts, rest)
+                needs = costs * shares + room
+                found = _covering(table, costs, needs, real)
+                print(f"  {name}: {_cross_validated(table, costs, needs, real)}")
+            else:
+                found = _typical(table, costs, real)
+            rounded = zip(names, np.ceil(found * 10) / 10, strict=True)
+            prices[f"{job} {name}"] = {part: price for part, price in rounded if price}
     return prices
 
 
-def _with_room(cost, program, name):
-    """For shapes unlike any of these. What a compiler inlines of a window varies most."""
-    share = 0.25 if program.window else 0.04
-    return cost * (1 + share) + (48 if name == "flash" else 32 if program.window else 12)
+def _typical(table, costs, real):
+    weights = np.maximum(real, 50) ** -0.5
+    return nnls(table * weights[:, None], costs * weights)[0]
 
 
-def _cover(counts, costs):
-    """The lowest prices at which no cost is underestimated."""
-    names = sorted(set().union(*counts))
-    table = np.array([[each[name] for name in names] for each in counts], float)
-    costs = np.maximum(costs, 1)
-    prices = linprog((table / costs[:, None]).sum(axis=0), -table, -costs).x
-    print(f"  over by {np.median(table @ prices - costs):.0f} bytes of {np.median(costs):.0f}")
-    return {
-        name: np.ceil(price * 10) / 10 for name, price in zip(names, prices, strict=True) if price
-    }
+def _covering(table, costs, needs, real):
+    """The lowest prices that meet every need. A part that seldom tips one keeps its usual price."""
+    bounds = [(0.95 * price, None) for price in _typical(table, costs, real)]
+    return linprog(1 / np.maximum(real, 50) @ table, -table, -needs, bounds=bounds).x
+
+
+def _cross_validated(table, costs, needs, real):
+    excess = np.empty(len(real))
+    for held in (np.arange(len(real)) % 7 == fold for fold in range(7)):
+        prices = _covering(*(each[~held] for each in (table, costs, needs, real)))
+        excess[held] = table[held] @ prices - costs[held]
+    usual, short = np.median(excess / np.maximum(real, 1)), -excess[excess < 0]
+    return (
+        f"usually {usual:.0%} over; short for {len(short)} of {len(real)} unseen shapes, "
+        f"by up to {short.max(initial=0):.0f} bytes"
+    )
 
 
 if __name__ == "__main__":

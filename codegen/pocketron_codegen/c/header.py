@@ -47,17 +47,23 @@ def render_c(program: Program, options: Options) -> dict[str, str]:
     return {f"{name}.h": header}
 
 
-def _constants(program: Program, options: Options) -> dict[str, int]:
-    stage, learning, head = program.stage, program.learning, program.head
-    speed, floats = options.optimize == "speed", stage.input_type == "float"
+def scores_a_turn(program: Program) -> int:
+    """How far the search for the best score is unrolled."""
+    stage, head = program.stage, program.head
     # Beside such a small table, comparing each class in straight code would pass the cap on flash.
-    top_heavy = head.outputs > 10 and head.inputs <= 16 and (floats or stage.shared_scale)
+    few_tables = stage.input_type == "float" or stage.shared_scale
+    return 1 if head.outputs > 10 and head.inputs <= 16 and few_tables else 32
+
+
+def _constants(program: Program, options: Options) -> dict[str, int]:
+    stage, learning = program.stage, program.learning
+    speed, floats = options.optimize == "speed", stage.input_type == "float"
     return {
         "SHIFT": stage.shift,
         "BASE": stage.base,
         "FOR_SPEED": int(speed),
         "READINGS_A_TURN": 4 if speed and not floats else 1,
-        "SCORES_A_TURN": 1 if top_heavy else 32,
+        "SCORES_A_TURN": scores_a_turn(program),
         "GAIN": learning.gain,
         "WEIGHT_LIMIT": learning.weight_limit,
     }

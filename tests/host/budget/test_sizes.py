@@ -12,8 +12,7 @@ REFIT = "After a change to the C, run: python tests/footprints.py"
 def test_estimates_cover_real_builds_of_unseen_shapes_closely(chip, seed):
     program = shaped_program(seed)
     real, estimate = real_size(program, chip, chip), predicting_size(program, chip)
-    # Plain C, as for windows and for RV32, is at the mercy of the compiler's inlining.
-    slack = 2 if program.window or chip == "rv32" else 1.25
+    slack = 1.5 if program.window else 1.25
     assert real.flash <= estimate.flash <= slack * real.flash + 400, REFIT
     assert real.ram <= estimate.ram <= slack * real.ram + 100, REFIT
 
@@ -32,5 +31,5 @@ def test_a_budget_for_any_core_covers_the_portable_code_on_each(chip):
 def test_the_cost_of_learning_is_about_right(chip):
     program = shaped_program(SHAPES + 2)
     real, estimate = real_learning(program, chip, chip), learning_size(program, chip)
-    assert estimate.flash == pytest.approx(real.flash, rel=0.6 if chip == "rv32" else 0.4), REFIT
+    assert estimate.flash == pytest.approx(real.flash, rel=0.4), REFIT
     assert estimate.ram == pytest.approx(real.ram, abs=16), REFIT

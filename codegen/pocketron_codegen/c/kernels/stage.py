@@ -173,11 +173,6 @@ def tuned_loop(stage: InputStage, options: Options) -> Loop | None:
     return next((loop for loop in loops if loop.suits), None)
 
 
-def tuned_stage(stage: InputStage, options: Options) -> str | None:
-    """The name of that loop."""
-    return loop.template if (loop := tuned_loop(stage, options)) else None
-
-
 def render_stage(stage: InputStage, options: Options) -> str:
     """Source that defines `model_input_levels`."""
     if not (tuned := tuned_loop(stage, options)):

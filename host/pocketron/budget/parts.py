@@ -1,0 +1,89 @@
+"""The things in a C header that take code or stack, counted from the exporter's plan."""
+
+from collections import Counter
+
+from pocketron_codegen.c.header import scores_a_turn
+from pocketron_codegen.c.kernels.layer import Kernel
+from pocketron_codegen.c.kernels.network import Network, plan
+from pocketron_codegen.c.kernels.stage import tuned_loop
+from pocketron_codegen.options import Options
+from pocketron_codegen.program import InputStage, Program, Window
+
+_FEW_SUMS = 3
+"""A pass with more may keep them on the stack, at more code for each."""
+
+
+def parts(program: Program, core: str) -> Counter[str]:
+    """How many there are of each."""
+    head, directions = program.head, len(program.learning.directions)
+    found = Counter(damping=int(directions > 0), directions=directions)
+    if program.text:
+        return found + Counter({"words": 1, "word classes": min(head.outputs, 16)})
+    network = plan(program, Options(core=core))
+    kernels = *network.hidden, network.head
+    found["network"], found["hidden layers"] = 1, len(program.hidden)
+    found["widest pass"] = max(kernel.width for kernel in kernels)
+    found["learner's sums"] = sum(width for _, width in network.learner.passes)
+    found["learner's passes"] = len(network.learner.passes)
+    found["comparisons"] = min(head.outputs, scores_a_turn(program))
+    found += _stage_parts(program.stage, network, core)
+    for kernel in kernels:
+        found += _kernel_parts(kernel, network.fused)
+    return found + _window_parts(program.window) if program.window else found
+
+
+def _stage_parts(stage: InputStage, network: Network, core: str) -> Counter[str]:
+    """The code for a reading is written out for each in a turn, and for each that is left over."""
+    features, floats = len(stage.scales), stage.input_type == "float"
+    loop, head = tuned_loop(stage, Options(core=core)), network.head
+    if network.fused:
+        kind, turn = "tiny" if head.layer.tiny else "fused", _turn(head, head.width)
+    else:
+        kind, turn = (loop.template, loop.turn) if loop else ("portable", 1 if floats else 4)
+    name = f"{kind} {'float' if floats else 'integer'}"
+    found = Counter({f"{name} stage": 1, f"{name} readings": _written(features, turn)})
+    found[f"{name} {'constants' if stage.shared_scale else 'table'}"] = _written(features, turn)
+    return found
+
+
+def _kernel_parts(kernel: Kernel, fused: bool) -> Counter[str]:
+    found: Counter[str] = Counter()
+    layer = kernel.layer
+    for firsts, width in kernel.passes:
+        kind = "tiny" if layer.tiny and fused else type(kernel).__name__.lower()
+        steps = _written(kernel.groups, _turn(kernel, width))
+        counts = {
+            "passes": 1,
+            "steps": steps,
+            "sums": width,
+            "products": width * steps,
+            "crowded products": width * steps * (width > _FEW_SUMS),
+            "skips": steps * layer.sparse,
+            "activations": width * kernel.activates,
+            "loops": int(len(firsts) > 1),
+            "long sums": width * (getattr(kernel, "sum_bytes", 0) == 4),
+        }
+        found.update({f"{kind} {name}": count for name, count in counts.items()})
+    return found
+
+
+def _window_parts(window: Window) -> Counter[str]:
+    kinds = Counter(measure.kind for measure in window.measures)
+    found = Counter({f"{kind} code": 1 for kind in kinds})
+    found.update({f"{kind} calls": count for kind, count in kinds.items()})
+    reading = "float" if window.stage.input_type == "float" else "integer"
+    found.update(["window" if window.hop else "recording", f"{window.bits}-bit samples"])
+    found[f"{reading} samples"], found[f"{reading} channels"] = 1, len(window.channels)
+    found["recording's measures"] = 0 if window.hop else len(window.measures)
+    found["measured channels"] = len({measure.channel for measure in window.measures})
+    return found
+
+
+def _turn(kernel: Kernel, width: int) -> int:
+    """The lines of the table in each turn of a pass's loop."""
+    turn = getattr(kernel, "unrolled", 1)
+    return int(turn(width) if callable(turn) else turn)
+
+
+def _written(count: int, turn: int) -> int:
+    return min(turn + count % turn, count)
