@@ -130,8 +130,8 @@ def _prove_window(window: Window, program: Program) -> None:
     _within("the window's length", window.length, *WINDOW_LENGTHS)
     if window.hop is not None:
         _within("the hop", window.hop, 1, LONGEST_HOP)
-    elif window.length % 2:
-        raise ProofError("a recording is thinned out by halves, so its length must be even")
+    elif window.length % 2 or window.length // 2 + 1 < SLICES:
+        raise ProofError("a recording is thinned out by halves, so its length must be even, from 6")
     if program.text or program.stage.input_type != "int16":
         raise ProofError("a window's features must be int16")
     # Up to 443, a resonator's poles stay complex, at a radius of 0.87.

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from devices import exported
+from fronts import window_program
 from pocketron_codegen.program import Dense, Hidden, Scale
 from pocketron_codegen.proof import ProofError, prove
 from programs import ROOM, random_program
@@ -40,6 +41,7 @@ FAULTS = {
     "largest sum in hidden": with_hidden(1, 2**30),
     "length of a row": replace(ROOM, head=Dense(((1, 2), (3,), (4, 5)), (0, 0, 0))),
     "rows in the head": replace(ROOM, labels=("a", "b")),
+    "thinned out": window_program(0, 4, None),
     "same name": replace(ROOM, labels=("a", "b", "a")),
 }
 
