@@ -44,6 +44,9 @@ def export(
         print_notes(["--core and --optimize are for C. MicroPython picks its kernel on the board."])
     if target != "micropython" and single_file:
         print_notes(["--single-file is for MicroPython. A C header is always one file."])
+    model = load(model_path)
     options = {"single_file": single_file, "core": core, "optimize": optimize}
-    for path in load(model_path).export(target, output, name, **options):
+    for path in model.export(target, output, name, **options):
         out.print(str(path))
+    if (target, core, optimize) == ("c", None, "speed") and "budget" not in model.training:
+        print_notes(["this header is portable. With --core, it can be twice as fast."])

@@ -124,3 +124,9 @@ def test_help_does_not_import_what_is_slow(command):
     imports = command("--help", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "typer" in imports
     assert not [name for name in ("numpy", "numba", "sklearn", "polars") if name in imports]
+
+
+def test_export_points_to_the_tuned_header_unless_a_core_was_named(command):
+    plain = "export", "room.json", "--target", "c", "-o", "out"
+    assert "--core" in command(*plain).stderr
+    assert command(*plain, "--core", "any").stderr == ""
