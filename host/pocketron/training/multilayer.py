@@ -88,6 +88,7 @@ def _descend(features: Any, classes: Indices, weights: Any, regimen: Regimen, se
         batch_size=batch,
         n_iter_no_change=most,
         random_state=np.random.RandomState(seed),
+        shuffle=False,  # picking out each batch would take longer than learning from it
         warm_start=True,
     )
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
@@ -96,8 +97,11 @@ def _descend(features: Any, classes: Indices, weights: Any, regimen: Regimen, se
         for rate, share in _PHASES:
             network.learning_rate_init = rate / bulk**0.5
             network.max_iter = max(1, round(share * steps / batches))
+            rows = network.random_state.permutation(count)
             try:
-                network.fit(features, classes, weights)
+                network.fit(
+                    features[rows], classes[rows], None if weights is None else weights[rows]
+                )
             except UserWarning:
                 raise KeyboardInterrupt from None
     return network
