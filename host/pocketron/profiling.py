@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain
 from typing import Any
 
@@ -29,6 +30,9 @@ UNITS = {
     "avr": "counted cycles",
 }
 _ROWS = 100
+_FEWEST_ROWS = 8
+_EMULATED_BYTES = 1_000_000
+"""Weights times rows. A large model is timed on fewer rows, or it would take minutes."""
 _SAMPLES = 2000
 """Each sample of a window is a call of its own, so the means take only about this many."""
 
@@ -74,12 +78,13 @@ def profile(program: Program, core: str, options: Options, values: NDArray[Any] 
     random = np.random.default_rng(0)
     if program.window:
         return _profile_stream(program, program.window, core, options, values, random)
+    count = _row_count(program)
     if program.text:
-        extremes = _strings(extreme_rows(program, 20))
-        usual = extremes if values is None else random.permutation(values)[:_ROWS]
+        extremes = _strings(extreme_rows(program, count // 5))
+        usual = extremes if values is None else random.permutation(values)[:count]
     else:
-        extremes = as_inputs(program, extreme_readings(program, 20, random))
-        usual = _sample(program, values, random)
+        extremes = as_inputs(program, extreme_readings(program, count // 5, random))
+        usual = _sample(program, values, count, random)
     rows = np.concatenate([usual, extremes])
 
     image = build_header(program, core, options, ["predict"])
@@ -95,6 +100,10 @@ def profile(program: Program, core: str, options: Options, values: NDArray[Any] 
     return Profile(core, predict, _cost(image, lessons, len(usual)))
 
 
+def _row_count(program: Program) -> int:
+    return min(max(_EMULATED_BYTES // program.parameter_bytes, _FEWEST_ROWS), _ROWS)
+
+
 def _profile_stream(
     program: Program,
     window: Window,
@@ -103,7 +112,7 @@ def _profile_stream(
     values: NDArray[Any] | None,
     random: np.random.Generator,
 ) -> Profile:
-    usual = _sample_windows(window, values, random)
+    usual = _sample_windows(window, values, _row_count(program), random)
     held, channels = usual[0].dtype, len(window.channels)
     feeds = extreme_rows(program, 0).feeds
     extremes = [np.frombuffer(feed.data[8:], held).reshape(-1, channels) for feed in feeds]
@@ -170,19 +179,19 @@ def _strings(rows: Rows) -> NDArray[np.bytes_]:
 
 
 def _sample(
-    program: Program, values: NDArray[Any] | None, random: np.random.Generator
+    program: Program, values: NDArray[Any] | None, count: int, random: np.random.Generator
 ) -> NDArray[Any]:
     if values is None:
-        values = _drawn(program.inputs, _ROWS, random)
-    return as_inputs(program, device_readings(program.stage, random.permutation(values)[:_ROWS]))
+        values = _drawn(program.inputs, count, random)
+    return as_inputs(program, device_readings(program.stage, random.permutation(values)[:count]))
 
 
 def _sample_windows(
-    window: Window, values: NDArray[Any] | None, random: np.random.Generator
+    window: Window, values: NDArray[Any] | None, count: int, random: np.random.Generator
 ) -> list[NDArray[Any]]:
     if values is None:
-        values = np.array([_drawn(window.channels, window.length, random) for _ in range(_ROWS)])
-    chosen = random.permutation(values)[:_ROWS]
+        values = np.array([_drawn(window.channels, window.length, random) for _ in range(count)])
+    chosen = random.permutation(values)[:count]
     sizes = np.cumsum([max(len(samples), window.hop or 0) for samples in chosen])
     enough = np.searchsorted(sizes, _SAMPLES) + 1
     return [device_readings(window.stage, samples) for samples in chosen[:enough]]
@@ -201,9 +210,14 @@ def build_header(
     flags: Sequence[str] = (),
 ) -> Image:
     """The functions `entries` of profile.c, by default built for what `options` optimize."""
-    files = {**render(program, "c", options), "profile.c": read_firmware("c/profile.c")}
+    files = _sources(program, options)
     flags = flags or ["-Os" if options.optimize == "size" else "-O2"]
     return build(core, files, entries, [*flags, *(f"-DWITH_{entry}" for entry in entries)])
+
+
+@lru_cache(maxsize=1)  # Each header is built twice: to predict, and to learn.
+def _sources(program: Program, options: Options) -> dict[str, str]:
+    return {**render(program, "c", options), "profile.c": read_firmware("c/profile.c")}
 
 
 def as_inputs(program: Program, readings: NDArray[Any]) -> NDArray[Any]:

@@ -1,7 +1,6 @@
 """Names and numbers as C source. Users' text stays text, whatever it holds."""
 
 import re
-import textwrap
 from collections.abc import Iterable, Sequence
 
 from pocketron_codegen.program import INTEGER_RANGES, InputStage
@@ -70,7 +69,8 @@ def bytes_each(values: Sequence[int]) -> int:
 def rows(table: Iterable[Sequence[int]]) -> list[str]:
     """The lines of an initialiser, each row starting on a new one."""
     texts = (" ".join(f"{value}," for value in row) for row in table)
-    lines = (line for text in texts for line in textwrap.wrap(text, 96))
+    # Up to 96 columns, as textwrap would have it, which is far slower.
+    lines = (line for text in texts for line in re.findall(r"\S.{0,94},", text))
     return [line.replace(str(-(2**31)), integer(-(2**31))) for line in lines]
 
 

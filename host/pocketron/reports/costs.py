@@ -2,17 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from pocketron import profiling
 from pocketron.engines.tools import EngineUnavailable
 from pocketron.reports.subject import Subject
 from pocketron_codegen.cores import CORES
 from pocketron_codegen.options import Options
-
-_USUAL_ROWS = 100
-_EMULATED_BYTES = 1_000_000
-"""Weights times examples. A large model is timed on fewer examples, or the report takes minutes."""
 
 
 @dataclass(frozen=True)
@@ -39,8 +33,6 @@ class Costs:
 def measure(subject: Subject) -> Costs:
     program, costs = subject.program, Costs([], [])
     values = profiling.rows_for(program, subject.examples)
-    if (most := max(_EMULATED_BYTES // program.parameter_bytes, 8)) < _USUAL_ROWS:
-        values = np.random.default_rng(0).permutation(values)[:most]
     for core in sorted(CORES):
         try:
             profile = profiling.profile(program, core, Options(core=core), values)

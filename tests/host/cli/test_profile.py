@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from fronts import window_program
+from pocketron import profiling
 from pocketron.model import Model
 from pocketron.profiling import profile
 from pocketron_codegen.options import Options
@@ -74,6 +75,15 @@ def test_the_means_follow_the_rows_given():
         for reading in (scale.low, scale.low + scale.span)
     )
     assert dark.mean_cycles < bright.mean_cycles <= dark.worst_cycles
+
+
+@pytest.mark.parametrize(("features", "rows"), [(64, 100), (2000, 49)])
+def test_a_large_model_is_timed_on_fewer_rows(monkeypatch, features, rows):
+    averaged = []
+    monkeypatch.setattr(profiling, "_cost", lambda image, calls, usual: averaged.append(usual))
+    program = random_program(1, features, 10, shared=True, base=0, input_type="uint8")
+    profile(program, "rv32", Options(core="rv32"), np.zeros((200, features)))
+    assert averaged == [rows, rows]
 
 
 @pytest.mark.parametrize(("hop", "pushes"), [(8, 8), (50, 50), (None, 32)])
