@@ -12,11 +12,6 @@ from pocketron.training.options import Options
 from pocketron_codegen.errors import PocketronError
 
 
-@pytest.fixture(autouse=True)
-def short_training(monkeypatch):
-    monkeypatch.setattr(multilayer, "_STEPS", (100, 100))
-
-
 def quadrants(seed, count=300, width=12):
     """Only columns 1 and 4 matter, and no line separates the classes."""
     X = np.random.default_rng(seed).integers(-500, 500, (count, width))
