@@ -15,18 +15,18 @@ from scipy.optimize import linprog, nnls
 
 from fronts import text_program
 from learners import with_directions
-from pocketron.budget.limits import Size
 from pocketron.budget.parts import parts
 from pocketron.budget.sizes import PRICES, counted
 from pocketron.engines.emulation.building import build
 from pocketron.quantising.stage import fit_stages
+from pocketron.training.limits import Size
 from pocketron_codegen.cores import CORES
 from pocketron_codegen.options import Options
 from pocketron_codegen.program import Input, Measure, Window
 from pocketron_codegen.targets import render
 from programs import packed, random_program
 
-SHAPES = 700
+SHAPES = 900
 """Seeds from here up are not fitted to."""
 _OPTIONS = {"agreement": (0, 1), "slice": range(4), "band": (434, 313, 170, 0, -170, -409)}
 _KINDS = ("mean", "minimum", "maximum", "spread", "log_spread", "roughness", "crossings", *_OPTIONS)
@@ -52,18 +52,21 @@ int recall(const model_input_t *x) { return model_learner_predict(&learner, x); 
 
 
 def shaped_program(seed):
-    """Of every twenty, five have a window and one takes text."""
+    """Of every twenty, five have a window, one takes text, and four may be very large."""
     random = np.random.default_rng(seed)
 
     def size(least, most):
         return round(np.exp(random.uniform(np.log(least), np.log(most))))
 
-    classes = size(2, 16)
+    large = seed % 20 in (3, 6, 13, 17)
+    classes = size(12, 256) if large else size(2, 40 if seed % 7 == 0 else 16)
     if seed % 20 == 1:
         return text_program(seed, 64 << size(1, 4), classes)
     windowed = seed % 4 == 0
-    features = size(1, 64 if windowed else 150)
-    hidden = [(size(2, 64), "relu") for _ in range(random.choice([0, 0, 1, 1, 1, 2]))]
+    features = size(1, 64 if windowed else 800 if seed % 10 == 9 else 150)
+    hidden = [
+        (size(2, 128 if large else 64), "relu") for _ in range(random.choice([0, 0, 1, 1, 1, 2]))
+    ]
     program = random_program(seed, features, classes, hidden)
     if seed % 3 == 0:
         program = packed(program)

@@ -1,4 +1,6 @@
 import re
+from collections import defaultdict
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -14,3 +16,14 @@ def test_imports_go_one_way(folder, above):
     assert len(sources) > 10
     pattern = re.compile(rf"(?m)^\s*(from|import) {above}\b")
     assert [file for file, text in sources.items() if pattern.search(text)] == []
+
+
+def test_the_folders_of_the_host_import_each_other_one_way():
+    host, needs = ROOT / "host/pocketron", defaultdict(set)
+    for file in host.rglob("*.py"):
+        part = file.relative_to(host).parts[0].removesuffix(".py")
+        needs[part] |= set(re.findall(r"from pocketron(?:\.| import )(\w+)", file.read_text())) - {
+            part
+        }
+    order = list(TopologicalSorter(needs).static_order())
+    assert order.index("data") < order.index("training") < order.index("cli")

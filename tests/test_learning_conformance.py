@@ -10,9 +10,9 @@ from devices import SANITISERS, STRICT, exported, run_c, run_micropython
 from learners import with_directions, with_spares
 from pocketron.engines import ENGINES, host_c, reference
 from pocketron.engines.trial import Export, Trial
-from pocketron.field.state import decode, encode
 from pocketron.reference.forward import device_readings
 from pocketron.reference.learner import Learner
+from pocketron.reference.state import decode, encode
 from pocketron.verifying.extremes import extreme_readings
 from pocketron.verifying.verify import first_difference, make_trial
 from pocketron_codegen.options import Options

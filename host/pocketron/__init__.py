@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from pocketron.diagnosis.separability import separability
     from pocketron.estimator.perceptron import Perceptron
     from pocketron.model import Model, load
-    from pocketron.training.api import train
+    from pocketron.pipeline.api import train
 
 __all__ = ["Model", "Perceptron", "PocketronError", "convert", "load", "separability", "train"]
 
@@ -21,7 +21,7 @@ _HOMES = {
     "convert": "pocketron.conversion.api",
     "load": "pocketron.model",
     "separability": "pocketron.diagnosis.separability",
-    "train": "pocketron.training.api",
+    "train": "pocketron.pipeline.api",
 }
 
 

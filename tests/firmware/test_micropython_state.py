@@ -6,8 +6,8 @@ import pytest
 
 from devices import exported, run_micropython
 from learners import with_spares
-from pocketron.field.state import encode
 from pocketron.reference.learner import Learner
+from pocketron.reference.state import encode
 from programs import ROOM, random_program
 
 PROGRAM = with_spares(ROOM, 1)

@@ -52,7 +52,9 @@ def scores_a_turn(program: Program) -> int:
     stage, head = program.stage, program.head
     # Beside such a small table, comparing each class in straight code would pass the cap on flash.
     few_tables = stage.input_type == "float" or stage.shared_scale
-    return 1 if head.outputs > 10 and head.inputs <= 16 and few_tables else 32
+    if head.outputs > 10 and head.inputs <= 16 and few_tables:
+        return 1
+    return 32 if head.outputs <= 32 else 4
 
 
 def _constants(program: Program, options: Options) -> dict[str, int]:

@@ -14,7 +14,7 @@ from pocketron.boards.connection import Board, BoardError, marked_values
 from pocketron.boards.image import prefix
 from pocketron.boards.trials import TIMED_CALLS, per_call
 from pocketron.engines.trial import Answers, Export, Trial
-from pocketron.field.state import SLOT_SUFFIXES
+from pocketron.reference.state import SLOT_SUFFIXES
 from pocketron_codegen.program import Program
 from pocketron_codegen.state import state_bytes
 

@@ -6,7 +6,7 @@ from itertools import count
 from pocketron.boards.connection import Board, BoardError
 from pocketron.boards.driving import remove_scratch
 from pocketron.boards.image import prefix
-from pocketron.field.state import SLOT_SUFFIXES
+from pocketron.reference.state import SLOT_SUFFIXES
 
 # The second save reports a change only if the module had learned something.
 _SAVE_LEARNING = """\

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from pocketron.budget.limits import Size
 from pocketron.budget.sizes import predicting_size
 from pocketron.training.fitting import Fit, fit_network, fit_perceptron
+from pocketron.training.limits import Size
 from pocketron.training.linear import Recipe
 from pocketron.training.loop import Indices
 from pocketron.training.material import Material, narrowed
@@ -35,6 +35,10 @@ class Design:
     @property
     def hidden(self) -> tuple[int, ...]:
         return self.method.hidden if isinstance(self.method, Regimen) else ()
+
+    @property
+    def decay(self) -> float:
+        return self.method.decay if isinstance(self.method, Regimen) else 0
 
     def trained(self, **changes: Any) -> "Design":
         """The same, but for these changes to a network's regimen."""

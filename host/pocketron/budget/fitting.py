@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from pocketron.budget.designs import design_size, fit_design, size_of, stage_like
-from pocketron.budget.limits import Size
+from pocketron.budget.designs import design_size, fit_design, size_of, stage_like, suits
 from pocketron.budget.search import Advance, Candidate, Search, search, smallest_designs
 from pocketron.budget.sizes import learning_size
 from pocketron.data.examples import Examples, Labels
 from pocketron.training.fitting import Fit
 from pocketron.training.layers import check_hidden_size
+from pocketron.training.limits import Size
 from pocketron.training.material import Material, prepare
 from pocketron.training.options import Options
 from pocketron_codegen.errors import PocketronError
@@ -54,14 +54,14 @@ def _check_room(material: Material, options: Options) -> None:
     """Refuse before any training. It is not known yet which feature is best, so any must fit."""
     assert options.budget
     features = len(material.window.measures) if material.window else 1
-    sizes = [
-        [design_size(material, np.array([j]), design, options) for j in range(features)]
-        for design in smallest_designs(material, options)
-    ]
-    flash = min(max(each.flash for each in row) for row in sizes)
-    need = Size(flash, max(each.ram for row in sizes for each in row))
-    if not options.budget.holds(need):
-        raise _no_room(need, options)
+    needs = []
+    for design in smallest_designs(material, options):
+        orders = np.arange(features)[:, None]
+        if all(suits(material, order, design, options) for order in orders):
+            return
+        sizes = [design_size(material, order, design, options) for order in orders]
+        needs.append(Size(max(each.flash for each in sizes), max(each.ram for each in sizes)))
+    raise _no_room(min(needs, key=astuple), options)
 
 
 def _no_room(need: Size, options: Options) -> PocketronError:

@@ -25,7 +25,8 @@ def parts(program: Program, core: str) -> Counter[str]:
     found["widest pass"] = max(kernel.width for kernel in kernels)
     found["learner's sums"] = sum(width for _, width in network.learner.passes)
     found["learner's passes"] = len(network.learner.passes)
-    found["comparisons"] = min(head.outputs, scores_a_turn(program))
+    found["comparisons"] = _written(head.outputs - 1, scores_a_turn(program))
+    found["many classes"] = int(head.outputs > scores_a_turn(program))
     found += _stage_parts(program.stage, network, core)
     for kernel in kernels:
         found += _kernel_parts(kernel, network.fused)
@@ -37,7 +38,7 @@ def _stage_parts(stage: InputStage, network: Network, core: str) -> Counter[str]
     features, floats = len(stage.scales), stage.input_type == "float"
     loop, head = tuned_loop(stage, Options(core=core)), network.head
     if network.fused:
-        kind, turn = "tiny" if head.layer.tiny else "fused", _turn(head, head.width)
+        kind, turn = "tiny" if head.layer.tiny else "fused", head.unrolled(head.width)
     else:
         kind, turn = (loop.template, loop.turn) if loop else ("portable", 1 if floats else 4)
     name = f"{kind} {'float' if floats else 'integer'}"
@@ -51,7 +52,7 @@ def _kernel_parts(kernel: Kernel, fused: bool) -> Counter[str]:
     layer = kernel.layer
     for firsts, width in kernel.passes:
         kind = "tiny" if layer.tiny and fused else type(kernel).__name__.lower()
-        steps = _written(kernel.groups, _turn(kernel, width))
+        steps = _written(kernel.groups, kernel.unrolled(width))
         counts = {
             "passes": 1,
             "steps": steps,
@@ -61,7 +62,7 @@ def _kernel_parts(kernel: Kernel, fused: bool) -> Counter[str]:
             "skips": steps * layer.sparse,
             "activations": width * kernel.activates,
             "loops": int(len(firsts) > 1),
-            "long sums": width * (getattr(kernel, "sum_bytes", 0) == 4),
+            "long sums": width * (kernel.sum_bytes == 4),
         }
         found.update({f"{kind} {name}": count for name, count in counts.items()})
     return found
@@ -77,12 +78,6 @@ def _window_parts(window: Window) -> Counter[str]:
     found["recording's measures"] = 0 if window.hop else len(window.measures)
     found["measured channels"] = len({measure.channel for measure in window.measures})
     return found
-
-
-def _turn(kernel: Kernel, width: int) -> int:
-    """The lines of the table in each turn of a pass's loop."""
-    turn = getattr(kernel, "unrolled", 1)
-    return int(turn(width) if callable(turn) else turn)
 
 
 def _written(count: int, turn: int) -> int:

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from pocketron.budget.designs import Design, design_size, fit_design, material_for, suits
-from pocketron.budget.limits import Size
 from pocketron.budget.ranking import rank_features
 from pocketron.reference.forward import scores
 from pocketron.training import balancing
+from pocketron.training.limits import Size
 from pocketron.training.loop import Indices
 from pocketron.training.material import Material, part_of
 from pocketron.training.multilayer import Regimen
@@ -117,11 +117,13 @@ class _Bench:
     def merit(self, design: Design) -> tuple[float, int]:
         """Among so many narrower models one will be lucky, so they must win by a standard error.
 
-        So must 4-bit weights, which are slower.
+        So must 4-bit weights, which are slower, and less weight decay than tuning chose, which
+        strays further on readings unlike those of training.
         """
         accuracy = self.judge(design)
         luck = np.sqrt(accuracy * (1 - accuracy) / self.rows)
         doubts = (design.width < self.width) + design.packed
+        doubts += bool(self.network and design.hidden and design.decay < self.network.decay)
         return accuracy - doubts * luck, -self.tried[design].size.flash
 
     def _answers(self, design: Design, seen: Material, order: Indices, unseen: Material) -> Indices:

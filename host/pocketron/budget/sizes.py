@@ -9,8 +9,8 @@ import math
 from functools import cache
 from pathlib import Path
 
-from pocketron.budget.limits import Size
 from pocketron.budget.parts import parts
+from pocketron.training.limits import Size
 from pocketron_codegen.c.kernels.network import plan
 from pocketron_codegen.c.kernels.stage import tuned_loop
 from pocketron_codegen.c.scales import scale_columns

@@ -120,7 +120,7 @@ def train(
     from pocketron.data.reading import read_examples, read_inputs
     from pocketron.data.sources import find_files
     from pocketron.diagnosis.findings import diagnose
-    from pocketron.training.pipeline import train_examples
+    from pocketron.pipeline.steps import train_examples
 
     length: Any = int(window) if window and window.isdecimal() else window
     options = Options(

@@ -9,7 +9,7 @@ from pocketron.cli.console import out, print_table
 from pocketron.cli.evaluate import print_evaluation
 from pocketron.diagnosis.comparison import Rival
 from pocketron.diagnosis.findings import Findings
-from pocketron.training.pipeline import Outcome
+from pocketron.pipeline.steps import Outcome
 from pocketron_codegen.program import Program
 
 _JUDGED_ON = {

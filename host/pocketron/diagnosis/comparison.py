@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from pocketron.data.labels import checked_labels, indices_in
-from pocketron.training.holding_out import Split
-from pocketron.training.pipeline import Progress
+from pocketron.pipeline.holding_out import Split
+from pocketron.pipeline.steps import Progress
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from pocketron.data.labels import checked_labels
 from pocketron.diagnosis.comparison import Rival, compare
 from pocketron.diagnosis.separability import Separability, examine
 from pocketron.features import features_of, taken_by
-from pocketron.training.holding_out import Split
-from pocketron.training.pipeline import Outcome, Progress
+from pocketron.pipeline.holding_out import Split
+from pocketron.pipeline.steps import Outcome, Progress
 
 _MOST_ROWS = 2000
 _MOST_READINGS = 30_000

@@ -3,10 +3,10 @@
 import numpy as np
 
 from pocketron.engines.trial import Answers, Export, Trial
-from pocketron.field.state import encode
 from pocketron.reference import forward
 from pocketron.reference.confidence import NO_ANSWER, confidences, is_sure
 from pocketron.reference.learner import Learner
+from pocketron.reference.state import encode
 
 
 def run(export: Export, trial: Trial) -> Answers:

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from pocketron.field.state import SLOT_SUFFIXES, decode
 from pocketron.model import OUTDATED_BY_LEARNING, Model
 from pocketron.model_file import Origin
 from pocketron.reference.learner import Learner
+from pocketron.reference.state import SLOT_SUFFIXES, decode
 from pocketron_codegen.errors import PocketronError
 from pocketron_codegen.state import fingerprint
 

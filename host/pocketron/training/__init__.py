@@ -1,1 +1,1 @@
-"""From examples to a trained Program, and an honest figure for it."""
+"""From examples to a trained Program."""

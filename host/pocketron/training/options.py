@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Literal, get_args
 
-from pocketron.budget.limits import Budget, byte_count
+from pocketron.training.limits import Budget, byte_count
 from pocketron.training.variants import DEVICE_VOTERS, Algorithm, Multiclass
 from pocketron_codegen.cores import CORES
 from pocketron_codegen.errors import PocketronError

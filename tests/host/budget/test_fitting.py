@@ -5,9 +5,9 @@ import pytest
 
 import pocketron
 from footprints import real_size
-from pocketron.budget.limits import byte_count
 from pocketron.budget.ranking import rank_features
 from pocketron.training import multilayer
+from pocketron.training.limits import byte_count
 from pocketron.training.options import Options
 from pocketron_codegen.errors import PocketronError
 

@@ -3,6 +3,7 @@ import pytest
 from footprints import SHAPES, real_learning, real_size, shaped_program
 from pocketron.budget.sizes import learning_size, predicting_size
 from pocketron_codegen.cores import CORES
+from programs import random_program
 
 REFIT = "After a change to the C, run: python tests/footprints.py"
 
@@ -15,6 +16,13 @@ def test_estimates_cover_real_builds_of_unseen_shapes_closely(chip, seed):
     slack = 1.5 if program.window else 1.25
     assert real.flash <= estimate.flash <= slack * real.flash + 400, REFIT
     assert real.ram <= estimate.ram <= slack * real.ram + 100, REFIT
+
+
+@pytest.mark.parametrize("chip", CORES)
+@pytest.mark.parametrize("classes", [20, 32, 36, 64, 250])
+def test_estimates_cover_many_classes(chip, classes):
+    program = random_program(4, 8, classes)
+    assert real_size(program, chip, chip).flash <= predicting_size(program, chip).flash, REFIT
 
 
 @pytest.mark.parametrize("chip", CORES)

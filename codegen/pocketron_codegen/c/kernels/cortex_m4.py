@@ -48,13 +48,12 @@ class Wide(Kernel):
     def line_bytes(self) -> int:
         return 2 * self.stride
 
-    @property
-    def unrolled(self) -> int:
+    def unrolled(self, width: int) -> int:
         """The lines in each turn, within the cap of four times a plain loop's flash.
 
         A dense layer may always have four, since the plain loop then has a table of scales too.
         """
-        code = sum(16 * width + 8 for _, width in self.passes)
+        code = sum(16 * each + 8 for _, each in self.passes)
         allowance = 12 * self.layer.inputs * self.layer.outputs // 5 - 100
         affordable = max(1 if self.layer.sparse else 4, allowance // code)
         most = min(affordable, 16 if self.narrow else 4, _FURTHEST_LOAD // self.line_bytes or 1)

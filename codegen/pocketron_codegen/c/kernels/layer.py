@@ -82,6 +82,14 @@ class Kernel:
         runs = [(range(0, whole, width), width), (range(whole, outputs, width), outputs - whole)]
         return [(firsts, width) for firsts, width in runs if firsts]
 
+    def unrolled(self, width: int) -> int:
+        """The lines of the table in each turn of a pass's loop."""
+        return 1
+
+    @property
+    def sum_bytes(self) -> int:
+        return 4
+
     @property
     def groups(self) -> int:
         return -(-self.layer.inputs // self.group)

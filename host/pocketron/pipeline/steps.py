@@ -9,17 +9,17 @@ from pocketron.budget.fitting import fit_within_budget
 from pocketron.budget.search import Advance, Search
 from pocketron.data.examples import Examples
 from pocketron.data.labels import checked_labels
-from pocketron.diagnosis.advice import advise
 from pocketron.evaluation import Evaluation
 from pocketron.features import features_of, taken_by
 from pocketron.model import Model
+from pocketron.pipeline.advice import advise
+from pocketron.pipeline.calibrating import with_confidence
+from pocketron.pipeline.holding_out import Split, hold_out, hold_out_notes, overlap_notes
+from pocketron.pipeline.judging import Judged, float_accuracy, pooled_evaluation, voter_cost
 from pocketron.quantising.input_type import choose_input_type, resolution_notes
 from pocketron.quantising.spares import with_spare_classes
 from pocketron.reference.forward import input_levels
-from pocketron.training.calibrating import with_confidence
 from pocketron.training.fitting import Fit, fit_program
-from pocketron.training.holding_out import Split, hold_out, hold_out_notes, overlap_notes
-from pocketron.training.judging import Judged, float_accuracy, pooled_evaluation, voter_cost
 from pocketron.training.options import Options
 from pocketron.training.windows import window_notes
 from pocketron_codegen.errors import PocketronError
@@ -60,11 +60,14 @@ def train_examples(
 
     searches: list[Search] = []
 
+    def advance_among_all(share: float) -> None:
+        advance((len(searches) + share) / max(len(splits), 1))
+
     def fit(part: Examples, earlier: Search | None = None) -> tuple[Model, Fit]:
         progress(f"Tuning and training on {len(part.values):,} rows")
         task = part, checked_labels(part), input_type, options
         if options.budget:
-            fitted, search = fit_within_budget(*task, advance, earlier)
+            fitted, search = fit_within_budget(*task, advance_among_all, earlier)
             searches.append(search)
         else:
             fitted = fit_program(*task)

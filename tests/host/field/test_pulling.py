@@ -5,8 +5,8 @@ from dataclasses import replace
 import pytest
 
 from pocketron import Model, PocketronError, load
-from pocketron.field.state import decode, encode
 from pocketron.reference.learner import Learner
+from pocketron.reference.state import decode, encode
 from pocketron_codegen.state import fingerprint
 from programs import ROOM
 

@@ -5,7 +5,7 @@ import pytest
 from sklearn.datasets import load_breast_cancer, load_digits
 
 import pocketron
-from pocketron.training import api
+from pocketron.pipeline import api
 
 
 def test_the_docstring_example_runs():

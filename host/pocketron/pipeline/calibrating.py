@@ -8,10 +8,10 @@ import numpy as np
 from pocketron.data.examples import Examples
 from pocketron.features import features_of, taken_by
 from pocketron.model import Model
+from pocketron.pipeline.judging import Judged
 from pocketron.quantising.confidence import calibrate_confidence
 from pocketron.reference.confidence import gaps
 from pocketron.reference.windows import Spans
-from pocketron.training.judging import Judged
 from pocketron.windowing import window_examples, window_spans
 from pocketron_codegen.errors import PocketronError
 

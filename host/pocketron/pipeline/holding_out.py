@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from pocketron.data.examples import Examples, Labels
 from pocketron.data.names import listing
 from pocketron.evaluation import Evaluation
+from pocketron.pipeline.twins import twins
 from pocketron.reference.windows import find_spans
 from pocketron.training.options import Options
 from pocketron.training.splits import deal_folds
-from pocketron.training.twins import twins
 from pocketron.training.windows import window_size
 from pocketron.windowing import recording_spans
 

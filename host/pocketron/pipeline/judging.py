@@ -11,9 +11,9 @@ from pocketron.data.examples import Examples
 from pocketron.evaluation import Evaluation, evaluate, pooled
 from pocketron.features import features_of, taken_by
 from pocketron.model import Model
+from pocketron.pipeline.holding_out import Split
 from pocketron.reference.forward import Integers, input_levels
 from pocketron.training.fitting import Fit, Scores
-from pocketron.training.holding_out import Split
 
 _BLOCK = 2**22
 """Levels scored at a time in floating point, where each takes eight bytes."""

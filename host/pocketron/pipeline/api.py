@@ -6,8 +6,8 @@ from typing import Any
 from pocketron.data.arrays import from_arrays
 from pocketron.data.names import positional_names
 from pocketron.model import Model
+from pocketron.pipeline.steps import train_examples
 from pocketron.training.options import Options
-from pocketron.training.pipeline import train_examples
 
 
 def train(X: Any, y: Any, *, groups: Any = None, recordings: Any = None, **options: Any) -> Model:
