@@ -9,10 +9,12 @@ from pocketron.data.layout import ClassSource
 from pocketron.data.names import composed, match
 from pocketron_codegen.errors import PocketronError
 
+_COPY = re.compile(r" ?\(\d+\)$")
+_TAKE = re.compile(r"[-_ ]*\d+$")
 _NUMBERING = re.compile(r"[-_ (]*\d[-_ \d)]*$")
-_DATE = re.compile(
-    r"[-_ ]*(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:[-T_ ]?\d\d(?:[-_:]?\d\d){1,2})?(?!\d)[-_ ]*"
-)
+# Four digits by themselves, as in rpm_20240301_1500, need not be a time of day.
+_TIME = r"T\d{4}|[-T_ ]?[0-2]\d(?:(?:[-_:]?[0-5]\d){2}|[-_:][0-5]\d)"
+_DATE = re.compile(rf"[-_ ]*(?<!\d)20\d\d-?[01]\d-?[0-3]\d(?:{_TIME})?(?!\d)[-_ ]*")
 _SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation"}
 
 
@@ -20,13 +22,13 @@ def path_classes(
     files: Sequence[Path], source: ClassSource | None, known: Sequence[str] = ()
 ) -> tuple[list[str], ClassSource]:
     """Each file's class, and where it came from. `known` are a model's classes, if there is one."""
-    stems = [composed(file.name.split(".")[0]) for file in files]
+    stems = [_COPY.sub("", composed(file.name.split(".")[0])) for file in files]
     # Not resolved: a link's own folder is the one that the user sorted it into.
     folders = [composed(Path(os.path.normpath(file.absolute())).parent.name) for file in files]
     readings: list[tuple[list[str], ClassSource]] = [
         (stems, "file"),
         (_undated(stems), "file"),
-        (_unnumbered(_undated(stems)), "file"),
+        (_without_takes(_undated(stems), known), "file"),
         (folders, "folder"),
         (_undated(folders), "folder"),
     ]
@@ -36,14 +38,17 @@ def path_classes(
     if (source or _choose(_undated(stems), folders)) == "folder":
         return _undated(folders), "folder"
     stems = _undated(stems)
-    return _unnumbered(stems) if _are_takes(stems) else stems, "file"
+    return _without_takes(stems) if _are_takes(stems) else stems, "file"
 
 
 def _are_takes(stems: list[str]) -> bool:
     """walk1, walk2 and run1 are takes of two classes, but class1 and class2 are two classes."""
-    numbered = list(filter(_NUMBERING.search, stems))
-    copies = set(_unnumbered(numbered)) <= set(stems)  # walk, walk (1) and run
-    return (copies or numbered == stems) and 1 < _kinds(stems) < len(set(stems))
+    kinds = set(_without_takes(stems))
+    return all(map(_TAKE.search, stems)) and 1 < len(kinds) < len(set(stems))
+
+
+def _without_takes(names: list[str], known: Sequence[str] = ()) -> list[str]:
+    return [_TAKE.sub("", name) if match([name], known) == [None] else name for name in names]
 
 
 def _choose(stems: list[str], folders: list[str]) -> ClassSource:

@@ -16,7 +16,13 @@ def classes(files, source=None, known=()):
         ("flex.csv punch.csv.gz", "flex punch"),
         ("tea.1657.csv coffee.1658.csv", "tea coffee"),
         ("walk_1.csv walk_2.csv run_1.csv", "walk walk run"),
-        ("walk.csv walk(1).csv walk_2.csv run.csv", "walk walk walk run"),
+        ("walk.csv walk(1).csv run.csv", "walk walk run"),
+        ("air.csv co.csv co2.csv co2(1).csv", "air co co2 co2"),
+        ("ok.csv fault.csv fault_2.csv", "ok fault fault_2"),
+        ("air_1.csv no_1.csv no2_1.csv no2_2.csv", "air no no2 no2"),
+        ("rpm_20240301_1500.csv rpm_20240301_3000.csv idle_20240301.csv", "rpm_1500 rpm_3000 idle"),
+        ("up_20240301_1500.csv up_20240301_1630.csv off_20240301_1700.csv", "up up off"),
+        ("up_20240301_150000.csv off_20240301T1700.csv", "up off"),
         ("speed1.csv speed2.csv off.csv", "speed1 speed2 off"),
         ("walk_2024-03-01T10-00.csv 20240302_walk.csv run.csv", "walk walk run"),
         ("walk-2024-03-01_10-00-00/Acc.csv run-2024-03-01_10-05-00/Acc.csv", "walk run"),
@@ -44,3 +50,7 @@ def test_the_user_or_the_model_decides_between_file_and_folder():
 )
 def test_a_single_file_finds_its_class_among_a_models(file):
     assert classes(file, known=["run", "walk"]) == "walk"
+
+
+def test_a_number_that_is_part_of_a_models_class_stays():
+    assert classes("co2.csv co(1).csv air_1.csv", known=["air", "co", "co2"]) == "co2 co air"
