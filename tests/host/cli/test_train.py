@@ -38,6 +38,7 @@ def test_json_says_what_the_figure_comes_from(train):
         ("room.csv --test a.csv b.csv", 200),
         ("--test a.csv room.csv", 100),
         (". --test a.csv b.csv", 200),
+        ("room.csv --test=a.csv b.csv", 200),
     ],
 )
 def test_no_test_file_is_trained_on(train, tmp_path, arguments, tested):
@@ -61,6 +62,7 @@ def test_two_runs_write_the_same_bytes(train, tmp_path):
         ("room.csv -o room.h", "pocketron export"),
         ("room.csv -o .", "folder"),
         ("room.csv -o room.json --test absent.csv", "absent.csv"),
+        ("--test room.csv room.csv room.csv -o room.json", "training data first"),
         ("room.csv -o room.json --input-type int16", "'heat'"),
     ],
 )
