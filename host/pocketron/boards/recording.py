@@ -15,7 +15,8 @@ from typing import TextIO
 import serial
 
 from pocketron.boards.ports import BAUD, attached, is_emulator, open_serial
-from pocketron.data.serial_logs import read_line
+from pocketron.data.names import listing
+from pocketron.data.serial_logs import Shape, read_line, without_units
 from pocketron_codegen.errors import PocketronError
 
 _FLOAT32_MAX = 3.4e38
@@ -23,9 +24,6 @@ _SETTLED = 5
 """This many lines of one shape show what the board's readings look like."""
 _LONGEST_LINE = 1 << 18
 _COUNTER_ROWS = 20
-
-Shape = tuple[str, ...]
-"""Each value's name in the line, or an empty string."""
 
 
 @dataclass
@@ -54,7 +52,8 @@ class Recording:
         shape, values = read_line(line)
         if not line.strip():  # which sketches print between gestures
             self._offer((), [])
-        elif values and all(abs(float(value)) <= _FLOAT32_MAX for value in values):
+        elif values and all(abs(_rough(value)) <= _FLOAT32_MAX for value in values):
+            self._check_units(shape)
             self._offer(shape, values)
         else:
             self.skip(line)
@@ -81,6 +80,14 @@ class Recording:
             notes.append("x0 only ever rises. If it is the time, train with --ignore x0.")
         return notes
 
+    def _check_units(self, shape: Shape) -> None:
+        for earlier in [self._shape] if self._shape else self._shapes:
+            if shape != earlier and without_units(shape) == without_units(earlier):
+                raise PocketronError(
+                    f"the board printed {listing(earlier)} and then {listing(shape)}. Have it "
+                    f"print the same units on every line. Rows written so far: {self.rows:,}."
+                )
+
     def _offer(self, shape: Shape, values: list[str]) -> None:
         fixed = self.names if self._named or self._shape is None else ()
         if values and fixed and len(values) != len(fixed):
@@ -95,7 +102,7 @@ class Recording:
         elif shape == self._shape:
             self._write([*values, self.label])
             self.rows += 1
-            first = float(values[0])
+            first = _rough(values[0])
             self._rising = first if self._rising is not None and first > self._rising else None
         elif values:
             self.skip(",".join(values))
@@ -199,6 +206,11 @@ def _new_file(path: Path) -> Iterator[TextIO]:
     finally:
         if not path.stat().st_size:
             path.unlink()
+
+
+def _rough(value: str) -> float:
+    """Whether a comma marks a fraction or thousands is for the file's reader to say."""
+    return float(value.replace(",", "."))
 
 
 def _column_names(shape: Shape) -> list[str]:

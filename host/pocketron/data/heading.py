@@ -23,7 +23,8 @@ _ROWS = 120
 _TITLES = 6
 _CHARACTERS = 2**20
 _GAP = re.compile(r"|-|\?|#?n/?a|null|none", re.IGNORECASE)
-_UNIT = re.compile(
+# Any short word may be a column's name, so only these make a row of units.
+_KNOWN_UNIT = re.compile(
     r"|-|[(\[].*[)\]]|.*[/%°²].*|units?|deg ?[cf]?|dps|rad|rpm|ppm|lux|bar|db|min|[cfk]"
     r"|[munµckh]?(s|g|m|v|a|w|t|pa|hz)",
     re.IGNORECASE,
@@ -204,7 +205,7 @@ def _is_wordy(row: Row, numeric: list[int]) -> bool:
 
 def _is_units(row: Row, numeric: list[int]) -> bool:
     cells = row.at(numeric)
-    return all(map(_UNIT.fullmatch, cells)) and not all(map(_GAP.fullmatch, cells))
+    return all(map(_KNOWN_UNIT.fullmatch, cells)) and not all(map(_GAP.fullmatch, cells))
 
 
 def _may_be_example(row: Row, width: int, numeric: list[int]) -> bool:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from pocketron.data.layout import DecimalMark
 from pocketron.data.limits import check_values
 from pocketron.data.names import quote
+from pocketron.data.serial_logs import UNIT
 from pocketron.data.table import Table
 from pocketron_codegen.errors import PocketronError
 
@@ -21,7 +22,7 @@ _GROUPED_BY_POINTS = _LEADING_GROUP + r"(\.\d{3})+(,\d*)?$"
 _GROUPED_BY_GAPS = _LEADING_GROUP + r"([ '\u2019]\d{3})+([.,]\d*)?$"
 _DECIMAL_COMMA = r"^[-+]?(\d*|\d{1,3}(\.\d{3})+),\d+([eE][-+]?\d+)?$"
 _GROUP_MARKS = r"[ '\u2019]|[.,](\d{3}[.,])"
-_WITH_UNIT = re.compile(r"-?\d[\d.,]* ?([%;°].?|[a-zA-Zµ]{1,3})")
+_WITH_UNIT = re.compile(rf"-?\d[\d.,]* ?({UNIT}|;.?)")
 _ASCII = {"\u2212": "-", "\u00a0": " ", "\u202f": " "} | {
     chr(ord(plain) + 0xFEE0): plain
     for plain in "0123456789+-.,"  # their full-width forms

@@ -27,7 +27,7 @@ _TIME = re.compile(
 )
 _PERHAPS_TIME = re.compile(
     rf"(t|ts|epoch|ticks?|clock|elapsed|elapsed time|time elapsed)( {_TIME_UNIT})?|{_TIME_UNIT}"
-    r"|temps|tempo|tiempo|tijd|tid|czas"
+    r"|temps|tiempo|tijd|tid|czas"
 )
 _MENTIONS_TIME = re.compile(rf"time|counter|[(\[]{_TIME_UNIT}[)\]]", re.IGNORECASE)
 _PERHAPS_INDEX = re.compile(r"index|idx|row|line|record")

@@ -72,7 +72,7 @@ def read_table(
 ) -> Table:
     if _JSON.match(text) and layout.header is None:
         raise PocketronError(f"{path} is JSON, not a table. Give the data as CSV.")
-    log = Log(text) if text_column else plain_rows(text)
+    log = Log(text) if text_column else plain_rows(path, text, layout.separator_character)
     text, notes = log.text, list(log.notes)
     if log.names:
         heading = named_heading(path, text, log.names)

@@ -80,5 +80,15 @@ def test_noise_that_looks_like_readings_gives_way_to_the_real_ones():
     assert recorded(lines) == (["x0,x1,label", *(f"{n},7,a" for n in range(30))], 6)
 
 
-def test_between_semicolons_a_comma_is_a_decimal_mark():
-    assert recorded(["0,5;0,25"] * 5)[0][1] == "0.5,0.25,a"
+def test_between_semicolons_a_comma_is_left_for_the_reader_to_judge():
+    assert recorded(["0,5;1,250"] * 5)[0][1] == '"0,5","1,250",a'
+
+
+@pytest.mark.parametrize(("before", "kept"), [(1, ""), (6, "U (mV),label\n" + "950,a\n" * 6)])
+def test_a_change_of_unit_stops_the_recording(before, kept):
+    recording = Recording(io.StringIO(), "a")
+    for _ in range(before):
+        recording.take("U: 950 mV")
+    with pytest.raises(PocketronError, match=r"'U \(mV\)' and then 'U \(V\)'"):
+        recording.take("U: 1.2 V")
+    assert recording.file.getvalue() == kept

@@ -44,7 +44,7 @@ def test_bookkeeping_is_recognised(name, values, expected):
         ("width", NOISE),
         ("humidity", np.arange(30, 80)),
         ("reaction_time", np.sort(NOISE)),
-        ("tempo", NOISE),
+        ("tempo", np.arange(60, 180, 4)),
         ("Echo (us)", NOISE),
         ("uv_index", NOISE),
         ("index", NOISE),
