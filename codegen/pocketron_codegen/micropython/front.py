@@ -26,6 +26,7 @@ def render_front(program: Program, api: str, memory: Memory) -> Front:
         api = f"{firmware_body('text.py')}\n\n\n{_without(api, _FOR_READINGS)}"
         return Front(api, _word_kernels(program, memory))
     if window := program.window:
+        api = api.replace("def predict(", "def _predict_features(")
         api = f"{_without(api, ('new_input',))}\n\n\n{firmware_body('stream.py')}"
         return Front(api, _window_kernels(window, memory))
     return Front(api)

@@ -3,6 +3,7 @@
 The compiler holds the parse tree of a whole file, and every name that it has met stays in memory.
 So names are cut short, and the board compiles one statement at a time.
 This knows api.py's `reset`, `save` and `load`, and the template's `_HEAD`, by name.
+Definitions run first and in any order, so a module must not define a name twice.
 """
 
 import ast
@@ -26,14 +27,14 @@ _f=open({!r},'rb')
 _f.read({})
 while _f:
  gc.collect()
- exec(_f.read(int(_f.read(4))))
+ exec(_f.read(int(_f.read(8))))
 """
 
 
 def in_pieces(source: str, file: str) -> tuple[str, bytes]:
     """A short module, and the contents of `file`, from which it runs `source`.
 
-    Each piece is four digits of length, a statement, and any bytes that the statement reads.
+    Each piece is eight digits of length, a statement, and any bytes that the statement reads.
     """
     body = _shrunk(source)
     pieces = exported = _take_exported_weights(body, file)
@@ -47,7 +48,7 @@ def in_pieces(source: str, file: str) -> tuple[str, bytes]:
     for statements in (*([each] for each in early), late):
         tables = _Tables()
         code = "\n".join(_text(tables.visit(each)) for each in statements).encode()
-        pieces += b"%4d" % len(code) + code + tables.data
+        pieces += b"%8d" % len(code) + code + tables.data
     return _LOADER.format(file, len(exported)), pieces
 
 

@@ -3,7 +3,8 @@
 from array import array
 from typing import Any
 
-from api import _checked, _Input, predict  # pyright: ignore[reportAssignmentType]
+from api import _checked, _Input
+from api import predict as _predict_features  # the exporter renames it
 from tables import (
     _CHANNEL_SCALES,
     _CHANNELS,
@@ -29,9 +30,6 @@ class _Sample(array):
 def new_input() -> array:
     """A buffer to fill with one sample's raw readings. With it, push allocates nothing."""
     return _Sample("f" if _FLOAT_SAMPLES else "i", bytes(4 * _CHANNELS))
-
-
-_predict_features = predict
 
 
 def predict(x: "Any") -> int:
