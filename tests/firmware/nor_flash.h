@@ -9,6 +9,7 @@ static uint8_t flash[2][ROOM_STATE_BYTES];
 static long power = -1; /* how many more bytes can change before the cut, or -1 */
 static long changes, reads;
 static long bad_read; /* which read fails, counting from 1 */
+static long misread, misread_bit; /* which read gets a bit wrong, and which bit */
 static int worn; /* programming claims to succeed, and does nothing */
 
 static int change(uint8_t *cell, uint8_t value) {
@@ -23,6 +24,7 @@ static int read_flash(void *context, int slot, uint32_t at, uint8_t *bytes, unsi
     (void)context;
     if (++reads == bad_read) return 1;
     memcpy(bytes, &flash[slot][at], size);
+    if (reads == misread) bytes[misread_bit / 8] ^= (uint8_t)(1 << misread_bit % 8);
     return 0;
 }
 

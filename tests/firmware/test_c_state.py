@@ -55,6 +55,29 @@ def test_a_state_with_any_bit_flipped_is_rejected():
     """)
 
 
+def test_no_misread_bit_loads_the_older_state_or_erases_the_newest():
+    """A misread in the last pass, which copies or reads back, is reported as an error."""
+    run("""
+        for (int save = 1; save <= 3; save++) {
+            uint8_t before[2][ROOM_STATE_BYTES];
+            int newest = (save - 1) % 2, searching = 2 + ROOM_STATE_BYTES / 32;
+            misread = 0;
+            assert(store(save, &nor) == 1);
+            memcpy(before, flash, sizeof flash);
+            for (misread = 1; misread <= searching + ROOM_STATE_BYTES / 32; misread++) {
+                for (misread_bit = 0; misread_bit < 256; misread_bit++) {
+                    reads = 0;
+                    assert(restart(&nor) == (misread <= searching ? save : ROOM_STORAGE_ERROR));
+                    reads = 0;
+                    assert(store(9, &nor) == (misread <= searching ? 1 : ROOM_STORAGE_ERROR));
+                    assert(memcmp(flash[newest], before[newest], ROOM_STATE_BYTES) == 0);
+                    memcpy(flash, before, sizeof flash);
+                }
+            }
+        }
+    """)
+
+
 def test_saving_spares_the_flash_and_what_was_not_loaded_and_notices_wear():
     run("""
         room_learner_t learner = after(1);
@@ -77,7 +100,7 @@ def test_loading_leaves_the_older_state_unread_and_reports_any_read_that_fails()
         for (int save = 1; save <= 3; save++) {
             assert(store(save, &nor) == 1);
             reads = 0;
-            assert(restart(&nor) == save && reads == 2 + (save == 1) + 2 * ROOM_STATE_BYTES / 32);
+            assert(restart(&nor) == save && reads == 2 + 2 * ROOM_STATE_BYTES / 32);
             for (bad_read = reads; bad_read; bad_read--) {
                 reads = 0;
                 assert(restart(&nor) == ROOM_STORAGE_ERROR);

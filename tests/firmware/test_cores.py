@@ -7,6 +7,7 @@ import pytest
 
 from devices import STRICT
 from fronts import window_program
+from learners import with_directions, with_spares
 from pocketron.engines import emulated, reference
 from pocketron.engines.emulation.building import TOOLCHAINS, build
 from pocketron.engines.host_c import driver_source
@@ -26,6 +27,30 @@ CLANG = {
     "cortex-m4": ("--target=thumbv7em-none-eabihf", "-mcpu=cortex-m4"),
     "rv32": ("--target=riscv32-unknown-elf", "-march=rv32imc", "-mno-relax"),
 }
+
+BUSY_CALLER = """
+#include "model.h"
+int next(void);
+int twice(model_learner_t *learner, const model_input_t *x, int k) {
+    int before = model_learner_predict(learner, x);
+    model_learner_learn(learner, x, k);
+    return before;
+}
+int busy(model_learner_t *learner, const model_storage_t *storage, const model_input_t *x) {
+    int a = next(), b = next(), c = 0;
+    model_learner_init(learner);
+    for (model_learner_load(learner, storage); next(); x += MODEL_FEATURES) {
+#ifdef MODEL_CHANNELS
+        static model_stream_t stream;
+        a += model_stream_push(&stream, (const model_sample_t *)x);
+#endif
+        c += a * model_predict(x);
+        b += model_learner_predict(learner, x);
+        a += model_learner_learn(learner, x, c);
+    }
+    return a + b + c + model_learner_save(learner, storage);
+}
+"""
 
 
 def assert_conforms(program, core, /, *flags, run=emulated.run, **options):
@@ -61,6 +86,28 @@ def test_each_level_of_gcc_is_right(core, flags):
 @pytest.mark.parametrize("level", ["-O0", "-Os", "-O2"])
 def test_each_level_of_clang_is_right(core, level):
     assert_conforms(NETWORK, core, level, run=run_with_clang)
+
+
+@pytest.mark.parametrize("core", ["cortex-m0", "cortex-m4"])
+@pytest.mark.parametrize(
+    "program",
+    [
+        random_program(4, 16, 10),
+        with_spares(with_directions(random_program(1, 65, 5, input_type="float"), 2), 2),
+        with_scales("uint8", [Scale(3, 200, 163)] * 40, 8, 0),
+        window_program(1, 21, 7),
+    ],
+    ids=["linear", "spares", "image", "window"],
+)
+def test_a_caller_with_many_calls_and_live_values_builds_without_the_c_library(core, program):
+    toolchain = TOOLCHAINS[core]
+    gcc = find_tool(toolchain.compiler, toolchain.package), *toolchain.flags, "-O3"
+    clang = find_tool("clang", "clang"), *CLANG[core], "-O2"
+    files = {**Export(program, Options(core=core)).sources("c"), "main.c": BUSY_CALLER}
+    with scratch(files) as folder:
+        for compiler in gcc, clang:
+            run_tool(*compiler, *STRICT, "-c", "main.c", cwd=folder)
+            assert "mem" not in run_tool("arm-none-eabi-nm", "-u", "main.o", cwd=folder)
 
 
 @on_every_core

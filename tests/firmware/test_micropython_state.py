@@ -138,6 +138,25 @@ def test_a_state_with_any_bit_flipped_is_rejected():
     """)
 
 
+def test_a_flipped_bit_in_the_older_header_does_not_put_it_before_the_newest():
+    run("""
+        after(1)
+        room.save()
+        good = open("room.state0", "rb").read()
+        newest = after(4)
+        room.save()
+        kept = open("room.state1", "rb").read()
+        for bit in range(8 * 16):
+            bad = bytearray(good)
+            bad[bit // 8] ^= 1 << bit % 8
+            with open("room.state0", "wb") as file:
+                file.write(bad)
+            assert restart("room") == newest
+            after(5)
+            assert room.save(overwrite=True) and open("room.state1", "rb").read() == kept
+    """)
+
+
 def test_saving_spares_the_disk_and_what_was_not_loaded():
     run("""
         disk = formatted()

@@ -6,7 +6,7 @@ from pocketron_codegen import state
 from pocketron_codegen.c import text
 from pocketron_codegen.program import Program
 from pocketron_codegen.proof import EXAMPLES_MAX
-from pocketron_codegen.rendering import read_firmware, render_template
+from pocketron_codegen.rendering import render_template
 
 
 def render_learning(program: Program) -> str:
@@ -36,5 +36,5 @@ def render_learning(program: Program) -> str:
         directions=learning.directions,
         spares=spares,
         text=text,
-        firmware=lambda file: read_firmware(f"c/{file}").rstrip(),
+        firmware=text.firmware,
     )

@@ -6,7 +6,7 @@ from pocketron_codegen.c import text
 from pocketron_codegen.c.scales import scale_columns
 from pocketron_codegen.options import Options
 from pocketron_codegen.program import Measure, Window
-from pocketron_codegen.rendering import read_firmware, render_template
+from pocketron_codegen.rendering import render_template
 
 _CALLS = {
     "mean": "model_divide(8 * total{c}, count)",
@@ -47,7 +47,7 @@ def render_stream(window: Window, options: Options) -> str:
         means=means,
         deviations=deviations,
         calls=calls,
-        firmware=lambda file: read_firmware(f"c/{file}").rstrip(),
+        firmware=text.firmware,
         text=text,
     )
 

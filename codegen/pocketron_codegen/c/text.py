@@ -7,7 +7,7 @@ from pocketron_codegen.program import INTEGER_RANGES, InputStage
 from pocketron_codegen.rendering import read_firmware
 
 
-def firmware(file: str, name: str) -> str:
+def firmware(file: str, name: str = "model") -> str:
     """A file of the C firmware, with `name` as its prefix."""
     return with_prefix(read_firmware(f"c/{file}"), name).rstrip()
 

@@ -76,7 +76,8 @@ MODEL_INLINE int32_t model_bias_step(int rate) {
 static inline int model_learner_learn(model_learner_t *learner, const model_input_t *x, int k) {
     model_levels_t levels;
     int32_t scores[MODEL_CLASSES], lead, shortfall, step;
-    int rival, surprise, shares, rate;
+    int rival, surprise, most, rate;
+    uint8_t shares;
     if (MODEL_RARELY((unsigned)k >= MODEL_CLASSES)) {
         return MODEL_BAD_CLASS;
     }
@@ -95,11 +96,10 @@ static inline int model_learner_learn(model_learner_t *learner, const model_inpu
     if (shortfall <= 0) {
         return 0;
     }
-    shares = 8 + (surprise >> 7);
-    if (MODEL_RARELY(lead >> 1 < -MODEL_MARGIN)) {
-        shares -= 6; /* so far behind, it may be an outlier or mislabelled */
-    }
-    rate = (int)((uint32_t)(uint8_t)(shortfall < shares ? shortfall : shares) * MODEL_RATE >> 8);
+    /* An example so far behind may be an outlier or mislabelled. */
+    most = (MODEL_RARELY(lead >> 1 < -MODEL_MARGIN) ? 2 : 8) + (surprise >> 7);
+    shares = (uint8_t)(shortfall < most ? shortfall : most); /* surprise <= 16384, so most <= 136 */
+    rate = (int)((uint32_t)shares * MODEL_RATE >> 8);
 
     step = model_bias_step(rate);
     if (MODEL_RARELY((learner->biases[k] += step) > MODEL_BIAS_LIMIT)) {

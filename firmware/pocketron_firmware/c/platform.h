@@ -38,6 +38,14 @@ static inline __attribute__((__always_inline__)) uint32_t model_read(const void 
 #define MODEL_RARELY(condition) (condition)
 #endif
 
+/* MODEL_CROWDED is for assembly that takes nearly every register. Inlined among a caller's own
+ * values, it is more than Clang can allocate. */
+#if defined(__clang__)
+#define MODEL_CROWDED(linkage) MODEL_APART
+#else
+#define MODEL_CROWDED(linkage) linkage
+#endif
+
 /* MODEL_UNROLL is for a loop whose turns are too short to pay for their own counting.
  * MODEL_BRANCH is for a rare case, which would cost every time if it became conditional moves.
  * MODEL_JOIN is for a value after such a case, or what follows would be copied into each branch. */

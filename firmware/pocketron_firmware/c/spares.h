@@ -29,10 +29,11 @@ static inline void model_move(model_learner_t *learner, const model_levels_t *le
 /* Fills `centre` with a stored centre or, after those, a spare class's own. Returns its class, or
  * -1 for a spare class that has none yet. */
 static inline int model_centre(const model_learner_t *learner, int index, model_levels_t *centre) {
+    volatile int8_t *at = centre->at; /* or the loop may become a call to memcpy */
     int j, spare = index - MODEL_CENTRES;
     for (j = 0; j < MODEL_HEAD_INPUTS; j++) {
-        centre->at[j] = (int8_t)(spare < 0 ? MODEL_READ(model_centres[index][j])
-                                           : learner->memories[spare][1 + j]);
+        at[j] = (int8_t)(spare < 0 ? MODEL_READ(model_centres[index][j])
+                                   : learner->memories[spare][1 + j]);
     }
     if (spare < 0) {
         return MODEL_READ(model_centre_classes[index]);

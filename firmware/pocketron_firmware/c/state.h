@@ -123,21 +123,33 @@ static inline int model_carry_state(model_pass_t *pass, const model_learner_t *l
     return pass->failed ? MODEL_STORAGE_ERROR : status;
 }
 
+/* A slot's sequence number, or 0 unless its header is right. Damage may be a misread bit, so it
+ * gets a second look. */
+MODEL_APART uint32_t model_sequence_in(model_pass_t *pass, uint8_t slot) {
+    int status, looks = 2;
+    pass->slot = slot;
+    do {
+        status = model_carry_header(pass);
+    } while (status == MODEL_DAMAGED && --looks);
+    return status == MODEL_LOADED ? pass->sequence : 0;
+}
+
 /* Points `pass` at the newest whole state of this model. With none, it points at slot 1 with
  * sequence number 0, and the result is the graver of the two slots' faults. */
 static inline int model_find_newest(model_pass_t *pass, const model_learner_t *learner,
                                     const model_storage_t *storage) {
-    uint32_t first;
+    uint32_t first, second;
     int tries, fault = MODEL_NOTHING_SAVED;
     pass->storage = storage;
-    pass->sequence = pass->slot = pass->writing = pass->failed = 0;
-    model_carry_header(pass);
-    first = pass->sequence;
-    pass->slot = 1;
-    model_carry_header(pass);
-    pass->slot = pass->sequence > first; /* the older is needed only if this one is not whole */
+    pass->sequence = pass->writing = pass->failed = 0;
+    first = model_sequence_in(pass, 0);
+    second = model_sequence_in(pass, 1);
+    pass->slot = second > first; /* the older is needed only if this one is not whole */
     for (tries = 0; tries < 2; tries++, pass->slot = !pass->slot) {
-        int status = model_carry_state(pass, learner, 0);
+        int status, looks = 2;
+        do {
+            status = model_carry_state(pass, learner, 0);
+        } while (status == MODEL_DAMAGED && --looks);
         if (status == MODEL_LOADED && pass->sequence) {
             return MODEL_LOADED;
         }

@@ -26,9 +26,7 @@ _SCALE_STRIDE: int  # 0 where all features share one scale
 _HEAD_INPUTS: int
 _HEAD_LEVELS: int  # where the head's inputs start in `levels`
 _DIRECTIONS: int  # how many
-_DAMPED: (
-    int  # where the levels that an update adds start. With no directions, it is `_HEAD_LEVELS`.
-)
+_DAMPED: int  # where the levels that an update adds start: `_HEAD_LEVELS`, with no directions
 _WIDE_HEAD: int  # 1 if `_HEAD` has two bytes a weight
 
 _GAIN: int

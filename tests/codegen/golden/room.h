@@ -163,6 +163,14 @@ static inline __attribute__((__always_inline__)) uint32_t room_read(const void *
 #define ROOM_RARELY(condition) (condition)
 #endif
 
+/* ROOM_CROWDED is for assembly that takes nearly every register. Inlined among a caller's own
+ * values, it is more than Clang can allocate. */
+#if defined(__clang__)
+#define ROOM_CROWDED(linkage) ROOM_APART
+#else
+#define ROOM_CROWDED(linkage) linkage
+#endif
+
 /* ROOM_UNROLL is for a loop whose turns are too short to pay for their own counting.
  * ROOM_BRANCH is for a rare case, which would cost every time if it became conditional moves.
  * ROOM_JOIN is for a value after such a case, or what follows would be copied into each branch. */
@@ -511,7 +519,8 @@ ROOM_INLINE int32_t room_bias_step(int rate) {
 static inline int room_learner_learn(room_learner_t *learner, const room_input_t *x, int k) {
     room_levels_t levels;
     int32_t scores[ROOM_CLASSES], lead, shortfall, step;
-    int rival, surprise, shares, rate;
+    int rival, surprise, most, rate;
+    uint8_t shares;
     if (ROOM_RARELY((unsigned)k >= ROOM_CLASSES)) {
         return ROOM_BAD_CLASS;
     }
@@ -530,11 +539,10 @@ static inline int room_learner_learn(room_learner_t *learner, const room_input_t
     if (shortfall <= 0) {
         return 0;
     }
-    shares = 8 + (surprise >> 7);
-    if (ROOM_RARELY(lead >> 1 < -ROOM_MARGIN)) {
-        shares -= 6; /* so far behind, it may be an outlier or mislabelled */
-    }
-    rate = (int)((uint32_t)(uint8_t)(shortfall < shares ? shortfall : shares) * ROOM_RATE >> 8);
+    /* An example so far behind may be an outlier or mislabelled. */
+    most = (ROOM_RARELY(lead >> 1 < -ROOM_MARGIN) ? 2 : 8) + (surprise >> 7);
+    shares = (uint8_t)(shortfall < most ? shortfall : most); /* surprise <= 16384, so most <= 136 */
+    rate = (int)((uint32_t)shares * ROOM_RATE >> 8);
 
     step = room_bias_step(rate);
     if (ROOM_RARELY((learner->biases[k] += step) > ROOM_BIAS_LIMIT)) {
@@ -677,21 +685,33 @@ static inline int room_carry_state(room_pass_t *pass, const room_learner_t *lear
     return pass->failed ? ROOM_STORAGE_ERROR : status;
 }
 
+/* A slot's sequence number, or 0 unless its header is right. Damage may be a misread bit, so it
+ * gets a second look. */
+ROOM_APART uint32_t room_sequence_in(room_pass_t *pass, uint8_t slot) {
+    int status, looks = 2;
+    pass->slot = slot;
+    do {
+        status = room_carry_header(pass);
+    } while (status == ROOM_DAMAGED && --looks);
+    return status == ROOM_LOADED ? pass->sequence : 0;
+}
+
 /* Points `pass` at the newest whole state of this model. With none, it points at slot 1 with
  * sequence number 0, and the result is the graver of the two slots' faults. */
 static inline int room_find_newest(room_pass_t *pass, const room_learner_t *learner,
                                     const room_storage_t *storage) {
-    uint32_t first;
+    uint32_t first, second;
     int tries, fault = ROOM_NOTHING_SAVED;
     pass->storage = storage;
-    pass->sequence = pass->slot = pass->writing = pass->failed = 0;
-    room_carry_header(pass);
-    first = pass->sequence;
-    pass->slot = 1;
-    room_carry_header(pass);
-    pass->slot = pass->sequence > first; /* the older is needed only if this one is not whole */
+    pass->sequence = pass->writing = pass->failed = 0;
+    first = room_sequence_in(pass, 0);
+    second = room_sequence_in(pass, 1);
+    pass->slot = second > first; /* the older is needed only if this one is not whole */
     for (tries = 0; tries < 2; tries++, pass->slot = !pass->slot) {
-        int status = room_carry_state(pass, learner, 0);
+        int status, looks = 2;
+        do {
+            status = room_carry_state(pass, learner, 0);
+        } while (status == ROOM_DAMAGED && --looks);
         if (status == ROOM_LOADED && pass->sequence) {
             return ROOM_LOADED;
         }

@@ -14,7 +14,7 @@ class Wide(Kernel):
     """16-bit weights, in the order 0, 2, 1, 3 in which SXTB16 unpacks a word of levels."""
 
     template = "cortex_m4"
-    linkage = "MODEL_INLINE"
+    linkage = "MODEL_CROWDED(MODEL_INLINE)"
     repeats = True
     group = 4
     widest = 5

@@ -11,7 +11,7 @@ from pocketron_codegen.c.kernels.portable import Portable, Smallest
 from pocketron_codegen.c.kernels.stage import tuned_loop
 from pocketron_codegen.options import Options
 from pocketron_codegen.program import Program
-from pocketron_codegen.rendering import read_firmware, render_template
+from pocketron_codegen.rendering import render_template
 
 _TINY = 56
 """In weights, where a reading's scaling counts as three."""
@@ -87,9 +87,4 @@ def plan(program: Program, options: Options) -> Network:
 
 def render_kernels(network: Network) -> str:
     """Source that defines what header.h.j2 asks of kernels, with the prefix `model_`."""
-    return render_template(
-        "c/kernels.h.j2",
-        network=network,
-        firmware=lambda file: read_firmware(f"c/{file}").rstrip(),
-        text=text,
-    )
+    return render_template("c/kernels.h.j2", network=network, firmware=text.firmware, text=text)

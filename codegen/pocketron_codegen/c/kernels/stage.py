@@ -9,7 +9,7 @@ from pocketron_codegen.c.kernels.layer import signed
 from pocketron_codegen.c.scales import scale_columns
 from pocketron_codegen.options import Options
 from pocketron_codegen.program import InputStage, Scale
-from pocketron_codegen.rendering import block_width, read_firmware, render_template, top_exponent
+from pocketron_codegen.rendering import block_width, render_template, top_exponent
 
 _LOADS = {"int8": "ldrsb", "uint8": "ldrb", "int16": "ldrsh", "uint16": "ldrh"}
 
@@ -176,6 +176,6 @@ def tuned_loop(stage: InputStage, options: Options) -> Loop | None:
 def render_stage(stage: InputStage, options: Options) -> str:
     """Source that defines `model_input_levels`."""
     if not (tuned := tuned_loop(stage, options)):
-        return read_firmware("c/input_levels.h").rstrip()
+        return text.firmware("input_levels.h")
     path = f"c/stages/{tuned.template}.h.j2"
     return render_template(path, stage=stage, tuned=tuned, text=text).rstrip()
