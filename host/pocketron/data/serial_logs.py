@@ -27,9 +27,9 @@ _STAMPED_ROW = re.compile(
     r"|[ \t](?:[(\[][-+.\d]|[(\[]?[^\W\d][\w ]*[:=]))"
 )
 _STAMPED_PAIR = re.compile(rf"{_CLOCK} -?\d+(\.\d\d\d)*,\d+\s*")
-_BRACKETED_ROW = re.compile(r"""[(\[] *(?:[-+.\d'"]|\w+ ?[:=])[^][()]*[)\]],?\r?$""")
-_BRACKETS = re.compile(r"^[(\[](.*)[)\]],?\r?$", re.MULTILINE)
-_PYTHON_STRING = re.compile(r"""(?<![^\s,])'([^'"\n]*)'(?=,|$)""", re.MULTILINE)
+_BRACKETED_ROW = re.compile(r""" *[(\[] *(?:[-+.\d'"]|\w+ ?[:=])[^][()]*[)\]],? *\r?$""")
+_BRACKETS = re.compile(r"^ *[(\[](.*)[)\]],? *\r?$", re.MULTILINE)
+_PYTHON_STRING = re.compile(r"""(?<![^\s,;])'([^'"\n]*)'(?= *(?:[,;\t]|$))""", re.MULTILINE)
 _NAMED_NUMBER = re.compile(rf"\b[^\W\d]\w* ?[:=]\s*{_NUMBER}")
 # Only after a name may a number have a unit. Without one, `1,,3` lacks a value.
 _CELL = re.compile(

@@ -121,6 +121,6 @@ def test_a_name_that_stands_twice_is_refused_with_its_line(save):
 @pytest.mark.parametrize("order", [1, -1])
 def test_printed_lists_may_hold_names_and_classes(save, kind, order):
     rows = ["a", "b (g)", "label"], [1, 2, "on"], [3, 4, "off"], [5, 6, "it's on"]
-    examples = read(save, "".join(f"{kind(row[::order])}\r\n" for row in rows))
+    examples = read(save, "".join(f" {kind(row[::order])} \r\n" for row in rows))
     assert examples.names == ("a", "b (g)")[::order]
     assert examples.labels.names == ("it's on", "off", "on")
