@@ -13,13 +13,18 @@ from pocketron_codegen.cores import CORES
 from pocketron_codegen.options import Options
 from pocketron_codegen.program import Program
 from pocketron_codegen.rendering import input_table, render_template
+from pocketron_codegen.state import state_bytes
+
+_AVR_OBJECT = 2**15 - 1
+"""The most bytes in one variable on AVR."""
 
 
 def render_c(program: Program, options: Options) -> dict[str, str]:
     stage, name = program.stage, options.name
     scales = scale_columns(stage)
+    head_weights = program.head.inputs * program.head.outputs
     if program.text:
-        kernels, weights = render_words(program.head), program.head.inputs * program.head.outputs
+        kernels, weights = render_words(program.head), head_weights
     else:
         network = plan(program, options)
         kernels, weights = render_kernels(network), network.learner.entries
@@ -38,6 +43,7 @@ def render_c(program: Program, options: Options) -> dict[str, str]:
         core=CORES.get(options.core),
         input_levels=text.with_prefix(render_stage(stage, options), name),
         learner_weights=weights,
+        beyond_avr=state_bytes(program) + 2 * (weights - head_weights) > _AVR_OBJECT,
         kernels=text.with_prefix(kernels, name).rstrip(),
         stream=text.with_prefix(stream, name).rstrip(),
         learning=text.with_prefix(render_learning(program), name).rstrip(),

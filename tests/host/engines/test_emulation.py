@@ -1,9 +1,13 @@
 """The emulated cores count as their manuals do, and refuse what silicon refuses."""
 
+import numpy as np
 import pytest
 
 from pocketron.engines.emulation.building import build
 from pocketron.engines.emulation.machine import Fault
+from pocketron.profiling import profile
+from pocketron_codegen.options import Options
+from programs import random_program
 
 
 def call(core, assembly, offset=0, **limits):
@@ -81,3 +85,11 @@ def test_an_endless_loop_is_stopped():
         call("cortex-m0", "1: b 1b", blocks=1000)
     with pytest.raises(Fault, match="never returned"):
         call("avr", "1: rjmp 1b", most=1000)
+
+
+@pytest.mark.parametrize("core", ["any", "avr"])
+def test_a_model_whose_learner_is_too_large_for_an_avr_still_predicts_there(core):
+    program = random_program(0, 784, 26, shared=True)
+    found = profile(program, "avr", Options(core=core), np.zeros((1, 784)))
+    assert 784 * 26 < found.predict.flash < 2**15
+    assert found.learn is None
