@@ -28,6 +28,8 @@ from programs import packed, random_program
 
 SHAPES = 900
 """Seeds from here up are not fitted to."""
+_AVR_WEIGHTS = 14_000
+"""About the largest learner that an AVR can address."""
 _OPTIONS = {"agreement": (0, 1), "slice": range(4), "band": (434, 313, 170, 0, -170, -409)}
 _KINDS = ("mean", "minimum", "maximum", "spread", "log_spread", "roughness", "crossings", *_OPTIONS)
 
@@ -63,11 +65,14 @@ def shaped_program(seed):
     if seed % 20 == 1:
         return text_program(seed, 64 << size(1, 4), classes)
     windowed = seed % 4 == 0
-    features = size(1, 64 if windowed else 800 if seed % 10 == 9 else 150)
-    hidden = [
-        (size(2, 128 if large else 64), "relu") for _ in range(random.choice([0, 0, 1, 1, 1, 2]))
-    ]
+    most = _AVR_WEIGHTS // classes
+    layers = range(random.choice([0, 0, 1, 1, 1, 2]))
+    hidden = [(size(2, min(most, 128 if large else 64)), "relu") for _ in layers]
+    most = _AVR_WEIGHTS * 2 // hidden[0][0] if hidden else most
+    features = size(1, min(most, 64 if windowed else 800 if seed % 10 == 9 else 150))
     program = random_program(seed, features, classes, hidden)
+    usual = {"gain": 8, "weight_limit": 2000, "bias_limit": 2**27}  # not at the proof's limits
+    program = replace(program, learning=replace(program.learning, **usual))
     if seed % 3 == 0:
         program = packed(program)
     if program.head.inputs >= 32 and seed % 2 == 0:
@@ -134,10 +139,10 @@ def _largest(measure, seed, core):
 
 def fit_prices(core):
     prices = {}
-    for job, measure, count in ("predicting", real_size, SHAPES), ("learning", real_learning, 120):
+    for job, measure, count in ("predicting", real_size, SHAPES), ("learning", real_learning, 240):
         sample = list(map(shaped_program, range(count)))
         builds = Parallel(-1)(delayed(_largest)(measure, seed, core) for seed in range(count))
-        counts = [parts(each, core) for each in sample]
+        counts = [parts(job, each, core) for each in sample]
         names = sorted(set().union(*counts))
         table = np.array([[each[name] for name in names] for each in counts], float)
         # For shapes unlike any of these. What a compiler inlines of a window varies most.

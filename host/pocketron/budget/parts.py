@@ -13,18 +13,24 @@ _FEW_SUMS = 3
 """A pass with more may keep them on the stack, at more code for each."""
 
 
-def parts(program: Program, core: str) -> Counter[str]:
-    """How many there are of each."""
-    head, directions = program.head, len(program.learning.directions)
-    found = Counter(damping=int(directions > 0), directions=directions)
+def parts(job: str, program: Program, core: str) -> Counter[str]:
+    """How many there are of each. What a learner adds depends on the predictor's parts too."""
+    found = _predictor_parts(program, core)
+    if job == "learning" and not program.text:
+        learner = _kernel_parts(plan(program, Options(core=core)).learner, fused=False)
+        found.update({f"learner's {name}": count for name, count in learner.items()})
+        found["damping"] = int(bool(program.learning.directions))
+    return found
+
+
+def _predictor_parts(program: Program, core: str) -> Counter[str]:
+    head = program.head
     if program.text:
-        return found + Counter({"words": 1, "word classes": min(head.outputs, 16)})
+        return Counter({"words": 1, "word classes": min(head.outputs, 16)})
     network = plan(program, Options(core=core))
     kernels = *network.hidden, network.head
-    found["network"], found["hidden layers"] = 1, len(program.hidden)
+    found = Counter({"network": 1, "hidden layers": len(program.hidden)})
     found["widest pass"] = max(kernel.width for kernel in kernels)
-    found["learner's sums"] = sum(width for _, width in network.learner.passes)
-    found["learner's passes"] = len(network.learner.passes)
     found["comparisons"] = _written(head.outputs - 1, scores_a_turn(program))
     found["many classes"] = int(head.outputs > scores_a_turn(program))
     found += _stage_parts(program.stage, network, core)

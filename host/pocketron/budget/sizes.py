@@ -63,7 +63,7 @@ def _scale_bytes(stage: InputStage, core: str) -> int:
 
 
 def _priced(job: str, program: Program, core: str) -> Size:
-    known, counts = counted(job, program, core), parts(program, core)
+    known, counts = counted(job, program, core), parts(job, program, core)
     flash, ram = (
         math.ceil(sum(price * counts[part] for part, price in _prices()[core][name].items()))
         for name in (f"{job} flash", f"{job} ram")

@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -90,7 +91,9 @@ def test_training_is_spared_the_import_of_scikit_learn(train, monkeypatch):
 
 
 def test_a_budget_shows_its_trade_off_and_the_inputs_that_are_left(train):
-    result = train("room.csv -o room.json --test room.csv --flash 480 --core avr")
+    command = "room.csv -o room.json --test room.csv --core avr "
+    least = re.search(r"needs (--flash \d+)", train(command + "--flash 100").stderr)[1]
+    result = train(command + least)
     for expected in ("validation", "saved", "Learning would add", "in this order: 'heat'."):
         assert expected in result.stdout
     assert "Searching" in result.stderr
