@@ -11,7 +11,7 @@ from pocketron_codegen.c.stream import render_stream
 from pocketron_codegen.c.words import render_words
 from pocketron_codegen.cores import CORES
 from pocketron_codegen.options import Options
-from pocketron_codegen.program import Program
+from pocketron_codegen.program import InputStage, Program
 from pocketron_codegen.rendering import input_table, render_template
 from pocketron_codegen.state import state_bytes
 
@@ -53,6 +53,11 @@ def render_c(program: Program, options: Options) -> dict[str, str]:
     return {f"{name}.h": header}
 
 
+def readings_a_turn(stage: InputStage) -> int:
+    """How far the portable input stage is unrolled for speed."""
+    return 1 if stage.input_type == "float" else 4
+
+
 def scores_a_turn(program: Program) -> int:
     """How far the search for the best score is unrolled."""
     stage, head = program.stage, program.head
@@ -65,12 +70,12 @@ def scores_a_turn(program: Program) -> int:
 
 def _constants(program: Program, options: Options) -> dict[str, int]:
     stage, learning = program.stage, program.learning
-    speed, floats = options.optimize == "speed", stage.input_type == "float"
+    speed = options.optimize == "speed"
     return {
         "SHIFT": stage.shift,
         "BASE": stage.base,
         "FOR_SPEED": int(speed),
-        "READINGS_A_TURN": 4 if speed and not floats else 1,
+        "READINGS_A_TURN": readings_a_turn(stage) if speed else 1,
         "SCORES_A_TURN": scores_a_turn(program),
         "GAIN": learning.gain,
         "WEIGHT_LIMIT": learning.weight_limit,

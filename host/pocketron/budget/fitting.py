@@ -54,9 +54,8 @@ def _check_room(material: Material, options: Options) -> None:
     """Refuse before any training. It is not known yet which feature is best, so any must fit."""
     assert options.budget
     features = len(material.window.measures) if material.window else 1
-    needs = []
+    orders, needs = np.arange(features)[:, None], []
     for design in smallest_designs(material, options):
-        orders = np.arange(features)[:, None]
         if all(suits(material, order, design, options) for order in orders):
             return
         sizes = [design_size(material, order, design, options) for order in orders]

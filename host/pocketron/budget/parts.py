@@ -2,15 +2,13 @@
 
 from collections import Counter
 
-from pocketron_codegen.c.header import scores_a_turn
+from pocketron_codegen.c.header import readings_a_turn, scores_a_turn
 from pocketron_codegen.c.kernels.layer import Kernel
 from pocketron_codegen.c.kernels.network import Network, plan
+from pocketron_codegen.c.kernels.portable import FEW_SUMS
 from pocketron_codegen.c.kernels.stage import tuned_loop
 from pocketron_codegen.options import Options
 from pocketron_codegen.program import InputStage, Program, Window
-
-_FEW_SUMS = 3
-"""A pass with more may keep them on the stack, at more code for each."""
 
 
 def parts(job: str, program: Program, core: str) -> Counter[str]:
@@ -46,7 +44,7 @@ def _stage_parts(stage: InputStage, network: Network, core: str) -> Counter[str]
     if network.fused:
         kind, turn = "tiny" if head.layer.tiny else "fused", head.unrolled(head.width)
     else:
-        kind, turn = (loop.template, loop.turn) if loop else ("portable", 1 if floats else 4)
+        kind, turn = (loop.template, loop.turn) if loop else ("portable", readings_a_turn(stage))
     name = f"{kind} {'float' if floats else 'integer'}"
     found = Counter({f"{name} stage": 1, f"{name} readings": _written(features, turn)})
     found[f"{name} {'constants' if stage.shared_scale else 'table'}"] = _written(features, turn)
@@ -64,7 +62,7 @@ def _kernel_parts(kernel: Kernel, fused: bool) -> Counter[str]:
             "steps": steps,
             "sums": width,
             "products": width * steps,
-            "crowded products": width * steps * (width > _FEW_SUMS),
+            "crowded products": width * steps * (width > FEW_SUMS),
             "skips": steps * layer.sparse,
             "activations": width * kernel.activates,
             "loops": int(len(firsts) > 1),

@@ -166,6 +166,17 @@ class Kernel:
         return "entry"
 
 
+class TwoAnEntry(Kernel):
+    """Each entry holds one input's weights for two neighbouring outputs."""
+
+    def offset(self, outputs: int) -> int:
+        return -(-outputs // 2)
+
+    @property
+    def index(self) -> str:
+        return f"(j) * {self.stride} + (k) / 2"
+
+
 def signed(word: int) -> int:
     """The int32 with the same lowest 32 bits."""
     return (word + 2**31) % 2**32 - 2**31

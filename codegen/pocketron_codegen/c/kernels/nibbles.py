@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from pocketron_codegen.c.kernels.layer import Kernel
+from pocketron_codegen.c.kernels.layer import TwoAnEntry
 
 _OFFSET = 8
 """Added to each weight, so that a shift or a mask alone takes it out of its byte."""
 
 
 @dataclass(frozen=True)
-class Nibbles(Kernel):
+class Nibbles(TwoAnEntry):
     """Two outputs' weights in a byte, the first in its low half. A pass reads `pairs` bytes."""
 
     pairs: int
@@ -26,18 +26,11 @@ class Nibbles(Kernel):
     def width(self) -> int:
         return min(self.layer.outputs, 2 * self.pairs)
 
-    def offset(self, outputs: int) -> int:
-        return -(-outputs // 2)
-
     def pack(self, weights: Sequence[Sequence[int]]) -> list[int]:
         raised = [weight + _OFFSET for (weight,) in weights]
         return [
             low | high << 4 for low, high in zip_longest(raised[::2], raised[1::2], fillvalue=0)
         ]
-
-    @property
-    def index(self) -> str:
-        return f"(j) * {self.stride} + (k) / 2"
 
     @property
     def weight(self) -> str:

@@ -2,7 +2,7 @@
 
 from pocketron_codegen.c.kernels.layer import Kernel
 
-_FIT_AVR = 3
+FEW_SUMS = 3
 """The sums that every core can keep in registers."""
 
 
@@ -19,11 +19,11 @@ class Portable(Kernel):
     @property
     def widest(self) -> int:
         """Spilled sums cost less than making a level again, or than testing it for zero again."""
-        return 10 if self.layer.sparse or self.layer.outputs <= 10 else _FIT_AVR
+        return 10 if self.layer.sparse or self.layer.outputs <= 10 else FEW_SUMS
 
     @property
     def can_activate(self) -> bool:
-        return self.width <= _FIT_AVR
+        return self.width <= FEW_SUMS
 
     def skips(self, width: int) -> bool:
         """Whether testing a level for zero costs less than the products that it saves."""
@@ -31,7 +31,7 @@ class Portable(Kernel):
 
     def together(self, width: int) -> int:
         """The inputs whose products are added to a sum at once."""
-        return 1 if self.skips(width) or width > _FIT_AVR else min(2, self.layer.inputs)
+        return 1 if self.skips(width) or width > FEW_SUMS else min(2, self.layer.inputs)
 
     def unrolled(self, width: int) -> int:
         """The inputs in each turn of the loop."""

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
-from pocketron_codegen.c.kernels.layer import Kernel, Layer, pair
+from pocketron_codegen.c.kernels.layer import Kernel, Layer, TwoAnEntry, pair
 from pocketron_codegen.c.kernels.portable import Portable
 from pocketron_codegen.program import LEVEL_MAX
 from pocketron_codegen.rendering import block_width
@@ -27,7 +27,7 @@ class Roomy(Portable):
         return 8 if long else super().unrolled(width)
 
 
-class Paired(Kernel):
+class Paired(TwoAnEntry):
     """Two outputs in each multiplication."""
 
     template = "rv32"
@@ -37,13 +37,6 @@ class Paired(Kernel):
     @property
     def width(self) -> int:
         return 2 * block_width(self.stride, 8)
-
-    @property
-    def index(self) -> str:
-        return f"(j) * {self.stride} + (k) / 2"
-
-    def offset(self, outputs: int) -> int:
-        return -(-outputs // 2)
 
     def pack(self, weights: Sequence[Sequence[int]]) -> list[int]:
         line = super().pack(weights)
